@@ -1,0 +1,1 @@
+"""The command line: one module per command. Each imports its work late, so help is instant."""

@@ -1,0 +1,55 @@
+"""The one clock that every stage obeys."""
+
+import math
+import time
+from collections.abc import Iterator
+
+SLICE_SECONDS = 0.005
+
+
+class Budget:
+    """A time limit that can be paused, and cut short by Ctrl-C."""
+
+    def __init__(self, time_limit: float | None = None) -> None:
+        self.time_limit = time_limit
+        self.interrupted = False
+        self.ran_out = False
+        """Whether some stage was told to stop because the time was up."""
+        self._started = time.perf_counter()
+        self._paused_at: float | None = None
+
+    @property
+    def elapsed(self) -> float:
+        return (self._paused_at or time.perf_counter()) - self._started
+
+    @property
+    def left(self) -> float:
+        return math.inf if self.time_limit is None else max(self.time_limit - self.elapsed, 0.0)
+
+    def expired(self) -> bool:
+        """Whether the caller must stop now."""
+        if self.left == 0:
+            self.ran_out = True
+        return self.ran_out or self.interrupted
+
+    def pause(self) -> None:
+        self._paused_at = time.perf_counter()
+
+    def resume(self) -> None:
+        self._started = time.perf_counter() - self.elapsed
+        self._paused_at = None
+
+    def slices(self, work: int, first: int = 16) -> Iterator[range]:
+        """Split ``range(work)`` into pieces of a few milliseconds, until the budget expires.
+
+        Kernels have no clock, so they are called once per piece. The cuts depend on timing:
+        a kernel's result must not depend on where they fall.
+        """
+        done, size = 0, first
+        while done < work and not self.expired():
+            started = time.perf_counter()
+            piece = range(done, min(done + size, work))
+            yield piece
+            done = piece.stop
+            speed_up = SLICE_SECONDS / max(time.perf_counter() - started, 1e-9)
+            size = max(1, int(size * min(speed_up, 8)))

@@ -1,0 +1,35 @@
+"""Writing files so that a crash never leaves half of one."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from nextpick.core.errors import InputError
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a draft beside ``path`` that takes its place once it is written."""
+    if path.exists() and not path.is_file():  # A pipe or a device must not be replaced.
+        yield path
+        return
+    path = path.resolve()
+    draft = path.with_name(f".{os.getpid()}.{path.name}")
+    try:
+        yield draft
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def check_target(path: Path, *kept: Path | None) -> None:
+    """Refuse, before any work, a path that cannot be written or that is one of ``kept``."""
+    if any(other is not None and path.resolve() == other.resolve() for other in kept):
+        raise InputError(f"cannot write {path}: this command also uses that file")
+    if path.is_dir():
+        raise InputError(f"cannot write {path}: it is a folder")
+    if not path.parent.is_dir():
+        raise InputError(f"cannot write {path}: there is no folder {path.parent}")
+    if not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise InputError(f"cannot write {path}: permission denied")

@@ -1,0 +1,97 @@
+"""An instance of any problem, as the rest of the package sees it."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from nextpick.core.arrays import Floats, Ints
+from nextpick.core.errors import InputError
+
+
+class Problem(ABC):
+    """An instance over ``size`` items: cities or vertices."""
+
+    kind: ClassVar[str]
+    """The problem's name in files and options."""
+    item: ClassVar[str]
+    sign: ClassVar[int]
+    """1 where the objective is minimised, -1 where it is maximised."""
+
+    def __init__(self, size: int, labels: Iterable[Hashable] | None) -> None:
+        self.size = size
+        self.labels: Sequence[Hashable] = range(size) if labels is None else list(labels)
+        if len(self.labels) != size:
+            raise InputError(f"there are {len(self.labels)} labels for {size} items")
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}(size={self.size})"
+
+    @abstractmethod
+    def check(self, solution: ArrayLike) -> Ints:
+        """The solution in its standard form; an ``InputError`` says why it is infeasible."""
+
+    @abstractmethod
+    def objective(self, solution: Ints) -> float:
+        """The value of a feasible solution, in float64."""
+
+    @abstractmethod
+    def decisions(self, solution: Ints) -> Ints:
+        """The ``(d, 2)`` choices that make up a solution, in ascending order. See ``Ranking``."""
+
+    @abstractmethod
+    def to_record(self) -> dict[str, Any]:
+        """The instance as JSON values, without its labels."""
+
+    @classmethod
+    @abstractmethod
+    def from_record(cls, record: dict[str, Any]) -> Self:
+        """The inverse of ``to_record``."""
+
+    def _indices(self, values: ArrayLike, what: str) -> Ints:
+        """Whole numbers that each name one of this instance's items."""
+        indices = as_integers(values, what)
+        outside = indices[(indices < 0) | (indices >= self.size)]
+        if outside.size:
+            raise InputError(
+                f"{what} names {self.item} {outside[0]}, outside 0 to {self.size - 1}"
+            )
+        return indices
+
+    def _distinct_indices(self, values: ArrayLike, what: str) -> Ints:
+        indices = self._indices(values, what)
+        if indices.ndim != 1:
+            raise InputError(f"{what} must be a flat list, not of shape {indices.shape}")
+        if indices.size and np.bincount(indices).max() > 1:
+            repeated = Counter(indices.tolist()).most_common(1)[0][0]
+            raise InputError(f"{what} repeats {self._name(repeated)}")
+        return indices
+
+    def _name(self, index: int | np.integer) -> str:
+        return f"{self.item} {self.labels[index]!r}"
+
+
+def as_floats(values: ArrayLike, what: str) -> Floats:
+    """A private float64 copy of the user's numbers."""
+    try:
+        return np.array(values, dtype=np.float64, order="C")
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{what} must be an array of numbers: {error}") from None
+
+
+def as_integers(values: ArrayLike, what: str) -> Ints:
+    if isinstance(values, np.ndarray) and values.dtype.kind in "iu":
+        return values.astype(np.int64)
+    numbers = as_floats(values, what)
+    if not (np.abs(numbers) < 2**53).all() or (numbers % 1).any():
+        raise InputError(f"{what} must hold whole numbers")
+    return numbers.astype(np.int64)
+
+
+def as_pairs(indices: Ints, what: str) -> Ints:
+    if indices.size and indices.shape[1:] != (2,):
+        raise InputError(f"{what} must have shape (m, 2), not {indices.shape}")
+    return indices.reshape(-1, 2)

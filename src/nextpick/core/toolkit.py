@@ -1,0 +1,32 @@
+"""Everything that a problem's folder gives the rest of the package."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from nextpick.core.graph import Encoding
+from nextpick.core.partial import Partial
+from nextpick.core.run import Instance, Run
+
+State = TypeVar("State", bound=Partial)
+
+
+@dataclass(frozen=True)
+class Toolkit(Generic[Instance, State]):
+    problem: type[Instance]
+    generators: Mapping[str, Callable[[int, np.random.Generator], Instance]]
+    """Random instances of a given size, by distribution. The first is the default."""
+    begin: Callable[[Sequence[Instance], str, np.random.Generator], State]
+    """Empty partial solutions of some instances, under a rule."""
+    rules: Sequence[str]
+    """The greedy rules. The first is the default."""
+    encodings: Mapping[str, Encoding[State]]
+    default_model: str
+    obstacle_to_learning: Callable[[Instance], str | None]
+    """What about an instance the networks cannot see, if anything."""
+    search: Callable[[Run[Instance]], None]
+    """The best pipeline without a network."""
+    prove: Callable[[Run[Instance]], None]
+    """Find an optimum and set the run's bound."""

@@ -1,0 +1,1 @@
+"""Making data sets, evaluating methods and plotting."""

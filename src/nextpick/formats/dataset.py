@@ -1,0 +1,48 @@
+"""The package's own data sets: a header line, then one JSON object per example."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from nextpick.core.errors import InputError
+from nextpick.core.example import Example
+from nextpick.core.settings import require
+from nextpick.toolkits import toolkit_for
+
+FORMAT = "nextpick-dataset"
+FORMAT_VERSION = 1
+
+
+def header_line(problem: str, recipe: dict[str, Any]) -> str:
+    """``recipe`` says how the examples were made, so that more can be appended."""
+    header = {"format": FORMAT, "format_version": FORMAT_VERSION, "problem": problem}
+    return json.dumps(header | {"recipe": recipe}) + "\n"
+
+
+def example_line(example: Example) -> str:
+    record = {
+        "instance": example.instance.to_record(),
+        "solutions": [solution.tolist() for solution in example.solutions],
+        "proved": example.proved,
+    }
+    return json.dumps(record, separators=(",", ":")) + "\n"
+
+
+def parse(text: str) -> Iterator[Example]:
+    lines, number = text.splitlines(), 1
+    try:
+        header = json.loads(lines[0])
+        require(header.get("format") == FORMAT, f"it is JSON, but not a {FORMAT}")
+        version = header["format_version"]
+        require(version <= FORMAT_VERSION, f"its format, {version}, needs a newer nextpick")
+        problem = toolkit_for(header["problem"]).problem
+        for number, line in enumerate(lines[1:], start=2):  # noqa: B007
+            if line.strip():
+                record = json.loads(line)
+                instance = problem.from_record(record["instance"])
+                solutions = tuple(instance.check(each) for each in record["solutions"])
+                yield Example(instance, solutions, record["proved"])
+    except InputError as error:
+        raise InputError(f"line {number}: {error}") from None
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise InputError(f"line {number} is truncated or damaged ({error})") from None

@@ -1,0 +1,1 @@
+"""The ways to solve an instance, each written once for every problem."""

@@ -1,0 +1,49 @@
+"""The decoder: predict, commit the likeliest choices, and predict again."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+
+import numpy as np
+
+from nextpick.core.arrays import Bools, Ints
+from nextpick.core.budget import Budget
+from nextpick.core.partial import Partial
+from nextpick.core.ranking import Ranking, rank_logits
+from nextpick.models.inputs import OutOfTimeError
+from nextpick.models.model import Model
+
+Predictor = Callable[[Partial], Ranking]
+
+
+def predictor(model: Model, budget: Budget, rng: np.random.Generator) -> Predictor:
+    encode, scorer = model.spec.encoder.encode, model.scorer(budget, rng)
+
+    def predict(partial: Partial) -> Ranking:
+        graph = encode(partial)
+        return partial.adapt(rank_logits(graph, scorer(graph)))
+
+    return predict
+
+
+def decode(partial: Partial, predict: Predictor, share: float, budget: Budget) -> Iterator[None]:
+    """Complete the members, unless the budget expires first. Yields after each round.
+
+    Each round makes ``share`` of the open decisions, and at least one. A share of 1 predicts once.
+    """
+    ranking = None
+    with suppress(OutOfTimeError):
+        while partial.remaining.any() and not budget.expired():
+            if ranking is None or share < 1:
+                ranking = predict(partial)
+            goals = partial.remaining - (share * partial.remaining).astype(np.int64)
+            taken = partial.commit(ranking, goals)
+            leave_dead_ends(partial, taken == 0)
+            yield
+
+
+def leave_dead_ends(partial: Partial, stuck: Bools) -> None:
+    """Where the network's graph held no allowed choice, make the best plain one."""
+    if (stuck & (partial.remaining > 0)).any():
+        plain = partial.plain_ranking()
+        stops: Ints = np.where(stuck, plain.stops, plain.starts)
+        partial.commit(plain._replace(stops=stops), partial.remaining.copy())

@@ -1,0 +1,50 @@
+"""Discrete diffusion on bits: the noise, and the chain that removes it."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from nextpick.core.arrays import Bools, Floats, Floats32, Ints
+from nextpick.core.budget import Budget
+from nextpick.core.graph import Graph
+from nextpick.models.inputs import OutOfTimeError, Runner, noisy_inputs_of
+
+LAST_TIME = 1000
+# The chance that a bit has not yet been replaced by a fair one, by time.
+SURVIVAL = np.concatenate([[1.0], np.cumprod(1 - np.linspace(1e-4, 0.02, LAST_TIME))])
+
+
+def corrupt(bits: Bools, times: Ints, rng: np.random.Generator) -> Bools:
+    """Draw the bits at these times, given the clean ones."""
+    return bits ^ (rng.random(len(bits)) < (1 - SURVIVAL[times]) / 2)
+
+
+def posterior(clean: Floats, bits: Bools, time: int, earlier: int) -> Floats:
+    """The chance of a 1 at ``earlier``, given ``bits`` at ``time`` and the chance of a clean 1."""
+    signs = 2.0 * bits - 1
+    before, now = SURVIVAL[earlier], SURVIVAL[time]
+    from_one = (1 + now / before * signs) / 2
+    if_one = (1 + before) / (1 + now * signs)
+    if_zero = (1 - before) / (1 - now * signs)
+    return from_one * (clean * if_one + (1 - clean) * if_zero)
+
+
+def schedule(steps: int) -> list[int]:
+    """The times to visit, from the last to 0, closer together near the end."""
+    times = LAST_TIME - np.floor(LAST_TIME * np.sin(np.linspace(0, np.pi / 2, steps + 1)))
+    return sorted({int(time) for time in times}, reverse=True)
+
+
+def denoise(
+    graph: Graph, runner: Runner, steps: int, budget: Budget, rng: np.random.Generator
+) -> Floats32:
+    """Run the reverse chain from fair bits, and return its last prediction, unsampled."""
+    bits = rng.random(len(graph.owners)) < 0.5
+    for time, earlier in pairwise(schedule(steps)):
+        if budget.expired():
+            raise OutOfTimeError
+        times = np.full(len(graph.bounds) - 1, time)
+        logits = runner(noisy_inputs_of(graph, 2.0 * bits - 1, times), budget)
+        clean = (1 + np.tanh(logits.astype(np.float64) / 2)) / 2
+        bits = rng.random(len(bits)) < posterior(clean, bits, time, earlier)
+    return logits

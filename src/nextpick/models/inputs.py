@@ -1,0 +1,41 @@
+"""The arrays that every network takes, in training and in solving alike."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nextpick.core.arrays import Floats, Floats32, Ints
+from nextpick.core.budget import Budget
+from nextpick.core.graph import Graph
+
+Inputs = dict[str, NDArray[Any]]
+Runner = Callable[[Inputs, Budget], Floats32]
+"""One pass of a network. It may raise ``OutOfTimeError`` once the budget has expired."""
+
+
+class OutOfTimeError(Exception):
+    """A prediction was given up."""
+
+
+def inputs_of(graph: Graph) -> Inputs:
+    """The graph's arrays, and per node the first node of its instance and a diffusion time."""
+    return {
+        "nodes": graph.nodes,
+        "edges": graph.edges,
+        "sources": graph.sources,
+        "targets": graph.targets,
+        "groups": graph.bounds[graph.node_owners],
+        "times": np.zeros((len(graph.nodes), 1), np.float32),
+    }
+
+
+def noisy_inputs_of(graph: Graph, noise: Floats, times: Ints) -> Inputs:
+    """A denoiser's inputs: one more feature per variable, and each member's time."""
+    inputs = inputs_of(graph)
+    name = "edges" if graph.on_edges else "nodes"
+    column = noise.reshape(*inputs[name].shape[:-1], 1)
+    inputs[name] = np.concatenate([inputs[name], column], axis=-1, dtype=np.float32)
+    inputs["times"][:, 0] = times[graph.node_owners]
+    return inputs

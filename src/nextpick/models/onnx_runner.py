@@ -1,0 +1,47 @@
+"""Running an exported network with ONNX Runtime."""
+
+import os
+from concurrent.futures import ThreadPoolExecutor, wait
+from pathlib import Path
+
+from nextpick.core.arrays import Floats32
+from nextpick.core.budget import SLICE_SECONDS, Budget
+from nextpick.models.inputs import Inputs, OutOfTimeError
+
+# ONNX Runtime reads this when it is imported, and reports usage over the network without it.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+import onnxruntime
+
+# A pass over fewer edges is over before it is worth watching.
+LONG_PASS_EDGES = 10_000
+
+
+class OnnxRunner:
+    def __init__(self, path: Path, threads: int) -> None:
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = threads
+        options.log_severity_level = 4
+        options.enable_mem_pattern = False  # It plans per input shape, and no shape comes twice.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        self._session = onnxruntime.InferenceSession(
+            path.read_bytes(), options, providers=["CPUExecutionProvider"]
+        )
+        self._names = [each.name for each in self._session.get_inputs()]
+        self.metadata: dict[str, str] = self._session.get_modelmeta().custom_metadata_map
+
+    def __call__(self, inputs: Inputs, budget: Budget) -> Floats32:
+        feed = {name: inputs[name] for name in self._names}
+        if inputs["sources"].size < LONG_PASS_EDGES:
+            return self._session.run(None, feed)[0]
+        # On another thread, so that this one can watch the clock and take Ctrl-C.
+        options = onnxruntime.RunOptions()
+        with ThreadPoolExecutor(1) as pool:
+            running = pool.submit(self._session.run, None, feed, options)
+            try:
+                while not wait([running], SLICE_SECONDS).done:
+                    if budget.expired():
+                        raise OutOfTimeError
+            finally:
+                options.terminate = True
+            return running.result()[0]

@@ -1,0 +1,70 @@
+"""What a model file says about itself."""
+
+import dataclasses
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from nextpick.core.errors import InputError, look_up
+from nextpick.core.graph import Encoding, Shape
+from nextpick.core.settings import from_table, require
+from nextpick.core.toolkit import Toolkit
+from nextpick.nn.spec import NetworkSpec
+from nextpick.toolkits import toolkit_for
+
+FORMAT_VERSION = 1
+METADATA_KEY = "nextpick"
+
+
+@dataclass(frozen=True)
+class ModelSpec:
+    problem: str
+    encoding: str = "residual"
+    rule: str | None = None
+    """The greedy rule to decode with unless another is asked for; None is the problem's first."""
+    commit: float = 0.1
+    """Likewise the share of the open decisions to make per pass."""
+    diffusion_steps: int = 0
+    """Above 0 the network is a denoiser, and each prediction is a reverse chain this long."""
+    network: NetworkSpec = field(default_factory=NetworkSpec)
+
+    def __post_init__(self) -> None:
+        look_up(self.toolkit.encodings, self.encoding, f"{self.problem} encoding")
+        self.choose_rule(None)
+        require(0 <= self.commit <= 1, "'commit' must be between 0 and 1")
+        require(0 <= self.diffusion_steps <= 1000, "'diffusion_steps' must be between 0 and 1000")
+
+    @property
+    def toolkit(self) -> Toolkit[Any, Any]:
+        return toolkit_for(self.problem)
+
+    @property
+    def encoder(self) -> Encoding[Any]:
+        return self.toolkit.encodings[self.encoding]
+
+    @property
+    def shape(self) -> Shape:
+        """The encoding's shape, with a column for a denoiser's noisy bits."""
+        shape = self.encoder.shape
+        if not self.diffusion_steps:
+            return shape
+        if shape.on_edges:
+            return shape._replace(edge_features=shape.edge_features + 1)
+        return shape._replace(node_features=shape.node_features + 1)
+
+    def choose_rule(self, asked: str | None) -> str:
+        rules = {rule: rule for rule in self.toolkit.rules}
+        return look_up(rules, asked or self.rule or self.toolkit.rules[0], f"{self.problem} rule")
+
+    def to_metadata(self) -> dict[str, str]:
+        header = {"format_version": FORMAT_VERSION, "model": dataclasses.asdict(self)}
+        return {METADATA_KEY: json.dumps(header)}
+
+    @staticmethod
+    def from_metadata(metadata: Mapping[str, str]) -> "ModelSpec":
+        require(METADATA_KEY in metadata, "it was not written by nextpick")
+        header = json.loads(metadata[METADATA_KEY])
+        if header["format_version"] > FORMAT_VERSION:
+            raise InputError(f"its format, {header['format_version']}, needs a newer nextpick")
+        return from_table(ModelSpec, header["model"])

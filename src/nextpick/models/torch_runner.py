@@ -1,0 +1,71 @@
+"""Running a network with PyTorch: in training, on a GPU, or from a checkpoint."""
+
+from pathlib import Path
+
+import safetensors
+import torch
+from torch import Tensor
+
+from nextpick.core.arrays import Floats32
+from nextpick.core.budget import Budget
+from nextpick.core.errors import InputError
+from nextpick.core.settings import require
+from nextpick.models.inputs import Inputs
+from nextpick.models.spec import ModelSpec
+from nextpick.nn.layers import layer_class
+from nextpick.nn.network import Network
+
+NETWORK_PREFIX = "network."
+
+
+class TorchRunner:
+    def __init__(self, network: Network, device: torch.device) -> None:
+        self.network, self.device = network.to(device), device
+
+    def forward(self, inputs: Inputs) -> Tensor:
+        tensors = {name: torch.from_numpy(array).to(self.device) for name, array in inputs.items()}
+        return self.network(**tensors)
+
+    def __call__(self, inputs: Inputs, budget: Budget) -> Floats32:
+        # Decoding meets graphs with one node or no edge, and each kind would be compiled anew.
+        with torch.no_grad(), torch.compiler.set_stance("force_eager"):
+            self.network.eval()
+            return self.forward(inputs).cpu().numpy()
+
+
+def find_device(name: str) -> torch.device:
+    """``auto`` is a GPU where there is one."""
+    if name == "auto":
+        name = "cuda" if torch.cuda.is_available() else "cpu"
+    require(name.partition(":")[0] in ("cpu", "cuda"), f"unknown device {name!r}; use cpu or cuda")
+    require(name == "cpu" or torch.cuda.is_available(), f"device {name!r}: PyTorch sees no GPU")
+    return torch.device(name)
+
+
+def new_network(spec: ModelSpec) -> Network:
+    architecture = spec.network.architecture
+    if spec.diffusion_steps and not layer_class(architecture).knows_time:
+        raise InputError(f"{architecture} cannot read a diffusion time; use difusco")
+    require(spec.shape.edge_features > 0, f"the {spec.encoding} encoding is only for diffusion")
+    return Network(spec.network, spec.shape)
+
+
+def read_checkpoint(path: Path) -> tuple[dict[str, Tensor], dict[str, str]]:
+    with safetensors.safe_open(path, "pt") as file:
+        return {name: file.get_tensor(name) for name in file.offset_keys()}, file.metadata() or {}
+
+
+def load_network(path: Path) -> tuple[ModelSpec, Network]:
+    """The network in a checkpoint or an exported model."""
+    if path.suffix == ".safetensors":
+        tensors, metadata = read_checkpoint(path)
+        tensors = {name.removeprefix(NETWORK_PREFIX): value for name, value in tensors.items()}
+    else:
+        from nextpick.nn.export import read_exported
+
+        tensors, metadata = read_exported(path)
+    spec = ModelSpec.from_metadata(metadata)
+    network = new_network(spec)
+    # An export omits what cannot affect the output, such as the last layer's spare half.
+    network.load_state_dict(tensors, strict=False)
+    return spec, network

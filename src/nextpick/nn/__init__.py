@@ -1,0 +1,1 @@
+"""The networks, in PyTorch. Solving with an exported model imports nothing from here."""

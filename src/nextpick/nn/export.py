@@ -1,0 +1,63 @@
+"""To and from ONNX. Weights keep their names, so an exported model can be trained further."""
+
+import logging
+import warnings
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import onnx
+import torch
+from numpy.typing import NDArray
+from onnx import numpy_helper
+from torch import Tensor
+
+from nextpick.core.files import replacing
+from nextpick.nn.network import Network
+
+EDGE_INPUTS = ("edges", "sources", "targets")
+
+
+def export(
+    network: Network, example: Mapping[str, NDArray[Any]], metadata: Mapping[str, str], path: Path
+) -> None:
+    """Write a network that is on the CPU. ``example`` is any input with several nodes and edges."""
+    nodes, edges = torch.export.Dim("node_count"), torch.export.Dim("edge_count")
+    per_edge = nodes if network.shape.table else edges
+    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
+    with warnings.catch_warnings(action="ignore"):
+        program = torch.onnx.export(
+            network.eval(),
+            kwargs={name: torch.tensor(array) for name, array in example.items()},
+            dynamic_shapes={
+                name: {0: per_edge if name in EDGE_INPUTS else nodes} for name in example
+            },
+            dynamo=True,
+            optimize=False,  # It would fold weights into nameless constants.
+            verbose=False,
+        )
+    assert program is not None
+    model = program.model_proto
+    _strip_notes(model)
+    onnx.helper.set_model_props(model, dict(metadata))
+    with replacing(path) as draft:
+        draft.write_bytes(model.SerializeToString())
+
+
+def _strip_notes(model: onnx.ModelProto) -> None:
+    """The exporter's notes hold stack traces, with the paths of the machine that ran it."""
+    graph = model.graph
+    del graph.value_info[:]
+    inner = [node for function in model.functions for node in function.node]
+    for part in (graph, *graph.node, *graph.input, *graph.output, *graph.initializer, *inner):
+        del part.metadata_props[:]
+
+
+def read_exported(path: Path) -> tuple[dict[str, Tensor], dict[str, str]]:
+    """An exported model's tensors and metadata."""
+    model = onnx.load_model_from_string(path.read_bytes())
+    tensors = {
+        tensor.name: torch.tensor(numpy_helper.to_array(tensor))
+        for tensor in model.graph.initializer
+    }
+    return tensors, {entry.key: entry.value for entry in model.metadata_props}

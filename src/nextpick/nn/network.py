@@ -1,0 +1,42 @@
+"""The stack: an embedding, some layers of one architecture, and a head."""
+
+from torch import Tensor, nn
+
+from nextpick.core.graph import Shape
+from nextpick.nn.layers import layer_class
+from nextpick.nn.links import Links, Table
+from nextpick.nn.parts import State
+from nextpick.nn.spec import NetworkSpec
+
+
+class Network(nn.Module):
+    def __init__(self, spec: NetworkSpec, shape: Shape) -> None:
+        super().__init__()
+        layer = layer_class(spec.architecture)
+        self.shape = shape
+        self.embedding = layer.embedding(spec, shape)
+        self.layers = nn.ModuleList(layer(spec, shape) for _ in range(spec.layers))
+        depths = spec.layers + 1 if layer.reads_every_depth else 1
+        self.heads = nn.ModuleList(layer.head(spec, shape) for _ in range(depths))
+
+    def forward(
+        self,
+        nodes: Tensor,
+        edges: Tensor,
+        sources: Tensor,
+        targets: Tensor,
+        groups: Tensor,
+        times: Tensor,
+    ) -> Tensor:
+        """One logit per variable. ``nextpick.models.inputs`` describes the arguments."""
+        links = (Table if self.shape.table else Links)(sources, targets, groups)
+        states = [self.embedding(State(nodes, edges, times))]
+        for layer in self.layers:
+            states = [*states, layer(states[-1], links)][-len(self.heads) :]
+        first, *others = (head(state, links) for head, state in zip(self.heads, states, strict=True))
+        return sum(others, first).flatten().float()
+
+    def compile_parts(self) -> None:
+        """Fuse each part's operations. The layers share one compilation, whatever the depth."""
+        for part in (self.embedding, *self.layers, *self.heads):
+            part.compile(dynamic=True)

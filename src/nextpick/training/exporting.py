@@ -1,0 +1,24 @@
+"""From a checkpoint to a model that solves without PyTorch."""
+
+from pathlib import Path
+
+import numpy as np
+
+from nextpick.models.inputs import inputs_of, noisy_inputs_of
+from nextpick.models.model import reading_model
+from nextpick.models.torch_runner import load_network
+from nextpick.nn.export import export
+
+EXAMPLE_SIZE = 60
+
+
+def export_checkpoint(checkpoint: Path, target: Path) -> None:
+    with reading_model(checkpoint):
+        spec, network = load_network(checkpoint)
+    toolkit, rng = spec.toolkit, np.random.default_rng(0)
+    instance = next(iter(toolkit.generators.values()))(EXAMPLE_SIZE, rng)
+    graph = spec.encoder.encode(toolkit.begin([instance], toolkit.rules[0], rng))
+    example = inputs_of(graph)
+    if spec.diffusion_steps:
+        example = noisy_inputs_of(graph, np.ones(len(graph.owners)), np.ones(1, np.int64))
+    export(network, example, spec.to_metadata(), target)

@@ -1,0 +1,154 @@
+"""Tours under construction."""
+
+import copy
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Self
+
+import numpy as np
+
+from nextpick.core.arrays import Floats, Ints, bounds_of, owners_of, places_of, select_members
+from nextpick.core.budget import Budget
+from nextpick.core.partial import Partial
+from nextpick.core.ranking import Ranking, group, rank
+from nextpick.tsp import fragments as kernels
+from nextpick.tsp.curve import curve_order
+from nextpick.tsp.fragments import NONE, Fragments
+from nextpick.tsp.instance import TSP
+from nextpick.tsp.neighbours import nearest_in_matrix, nearest_points
+
+RULES = ("edge", "path", "heat_per_length")
+PLAIN_NEIGHBOURS = 4
+# With this few open cities, shortest edges first takes hundredths of a second, so it goes on late.
+FEW_CITIES = 20_000
+ROUND_SECONDS_PER_CITY = 3e-6
+
+
+class PartialTours(Partial):
+    """Disjoint paths that start from the fixed edges.
+
+    Rules: ``edge`` adds the likeliest edge anywhere; ``path`` extends one path from a random
+    city; ``heat_per_length`` is ``edge`` with each probability divided by the edge's length.
+    An instance that has only a matrix must be the only member.
+    """
+
+    def __init__(self, instances: Sequence[TSP], rule: str, rng: np.random.Generator) -> None:
+        sizes = np.array([instance.size for instance in instances])
+        bounds = bounds_of(sizes)
+        links = np.full((bounds[-1], 2), NONE)
+        heads = np.full(len(sizes), NONE)
+        self.rule = rule
+        self.remaining = np.maximum(sizes - 1, 0)
+        self.fragments = Fragments(bounds, links, places_of(bounds), self.remaining, heads)
+        geometries = [each.geometry for each in instances if each.geometry is not None]
+        self._matrix = None if geometries else instances[0].metric.table
+        self.points: Floats = np.concatenate(geometries or [np.zeros((bounds[-1], 3))])
+
+        fixed = [instance.fixed_edges for instance in instances]
+        if any(len(edges) for edges in fixed):
+            owners = owners_of(bounds_of([len(edges) for edges in fixed]))
+            edges = group(owners, np.concatenate(fixed), np.zeros(len(owners)), len(sizes))
+            self.commit(edges, np.zeros_like(sizes))
+        if rule == "path":
+            rows, open_bounds = self.open_cities()
+            picks = open_bounds[:-1] + (rng.random() * np.diff(open_bounds)).astype(np.int64)
+            growing = self.remaining > 0
+            heads[growing] = rows[picks[growing]] - bounds[:-1][growing]
+
+    def open_cities(self) -> tuple[Ints, Ints]:
+        """The rows of the cities that still need an edge, and each member's bounds among them."""
+        rows = np.flatnonzero(self.fragments.links[:, 1] == NONE)
+        return rows, np.searchsorted(rows, self.fragments.bounds)
+
+    def mates(self, rows: Ints, open_bounds: Ints) -> tuple[Ints, Ints]:
+        """For each open city: its own number, and where among them its path's other end is."""
+        bases = self.fragments.bounds[owners_of(open_bounds)]
+        return rows - bases, np.searchsorted(rows, bases + self.fragments.other_end[rows])
+
+    def commit(self, ranking: Ranking, goals: Ints) -> Ints:
+        taken = np.zeros_like(goals)
+        kernels.commit(self.fragments, ranking, goals, taken)
+        return taken
+
+    def allowed(self, ranking: Ranking, limit: int) -> Ints:
+        places = np.full((len(self.remaining), limit), -1)
+        kernels.list_allowed(self.fragments, ranking, places)
+        return places
+
+    def adapt(self, ranking: Ranking) -> Ranking:
+        if self.rule == "edge":
+            return ranking
+        owners = owners_of(bounds_of(ranking.stops - ranking.starts))
+        if self.rule == "path":
+            both_ways = np.concatenate([ranking.choices, ranking.choices[:, ::-1]])
+            return self._by_first_city(np.tile(owners, 2), both_ways, np.tile(ranking.scores, 2))
+        ends = self.points[ranking.choices + self.fragments.bounds[owners, None]]
+        lengths = np.linalg.norm(ends[:, 0] - ends[:, 1], axis=1) + np.finfo(float).tiny
+        scores = -np.logaddexp(0, -ranking.scores) - np.log(lengths)
+        return rank(owners, ranking.choices, scores, len(self.remaining))
+
+    def plain_ranking(self) -> Ranking:
+        """The shortest edges between open cities."""
+        rows, bounds = self.open_cities()
+        cities, mates = self.mates(rows, bounds)
+        if self._matrix is None:
+            points = self.points[rows]
+            near = nearest_points(points, PLAIN_NEIGHBOURS, bounds=bounds, excluded=mates)
+            offsets = points[near] - points[:, None]
+            lengths = np.einsum("ijk,ijk->ij", offsets, offsets)
+        else:
+            near = nearest_in_matrix(self._matrix[np.ix_(rows, rows)], PLAIN_NEIGHBOURS, mates)
+            lengths = self._matrix[rows[:, None], rows[near]]
+        starts = np.arange(len(rows)).repeat(near.shape[1])
+        owners, scores = owners_of(bounds)[starts], -lengths.ravel()
+        choices = np.column_stack([cities[starts], cities[near.ravel()]])
+        if self.rule == "path":
+            return self._by_first_city(owners, choices, scores)
+        return rank(owners, choices, scores, len(self.remaining))
+
+    def _by_first_city(self, owners: Ints, choices: Ints, scores: Floats) -> Ranking:
+        order = np.lexsort((-scores, choices[:, 0], owners))
+        return group(owners[order], choices[order], scores[order], len(self.remaining))
+
+    def finish(self, budget: Budget) -> None:
+        """Shortest edges first or, where that would overrun, along a space-filling curve."""
+        self.rule = "edge"
+        self.fragments.heads[:] = NONE
+        while self.remaining.any():
+            rows, bounds = self.open_cities()
+            # A round cannot be stopped while it sorts.
+            if len(rows) <= FEW_CITIES or (
+                not budget.expired() and budget.left > len(rows) * ROUND_SECONDS_PER_CITY
+            ):
+                self.commit(self.plain_ranking(), np.zeros_like(self.remaining))
+                continue
+            for member in np.flatnonzero(self.remaining).tolist():
+                ends = rows[bounds[member] : bounds[member + 1]]
+                cities = ends[curve_order(self.points[ends])] - self.fragments.bounds[member]
+                kernels.join_in_order(self.fragments, member, cities)
+
+    def take(self, members: Ints) -> Self:
+        old, new = self.fragments, copy.copy(self)
+        rows, bounds = select_members(old.bounds, members)
+        new.points = self.points.take(rows, axis=0)
+        new.remaining = self.remaining[members]
+        links = old.links.take(rows, axis=0)
+        new.fragments = Fragments(
+            bounds, links, old.other_end[rows], new.remaining, old.heads[members]
+        )
+        return new
+
+    def solutions(self) -> list[Ints]:
+        tours = []
+        for start, stop in pairwise(self.fragments.bounds.tolist()):
+            tours.append(np.empty(stop - start, np.int64))
+            kernels.walk(self.fragments.links[start:stop], tours[-1])
+        return tours
+
+    def augment(self, rng: np.random.Generator) -> None:
+        """Turn each member by a random angle, and mirror half of them."""
+        owners = owners_of(self.fragments.bounds)
+        angles, mirrors = rng.random((2, len(self.remaining)))
+        turned = (self.points[:, 0] + 1j * self.points[:, 1]) * np.exp(2j * np.pi * angles)[owners]
+        self.points[:, 0] = turned.real
+        self.points[:, 1] = np.where(mirrors[owners] < 0.5, turned.imag, -turned.imag)

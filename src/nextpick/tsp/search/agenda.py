@@ -1,0 +1,45 @@
+"""The cities whose surroundings changed, and from which a move may therefore start."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from nextpick.core.arrays import Bools, Ints
+from nextpick.core.jit import inline
+
+
+class Agenda(NamedTuple):
+    """A first-in, first-out queue that holds each city at most once."""
+
+    ring: Ints
+    waiting: Bools
+    cursor: Ints
+    """The position of the first city in ``ring``, and how many there are."""
+
+
+def full_agenda(cities: Ints) -> Agenda:
+    return Agenda(cities.copy(), np.ones(len(cities), np.bool_), np.array([0, len(cities)]))
+
+
+@inline
+def pending(agenda: Agenda) -> int:
+    return agenda.cursor[1]
+
+
+@inline
+def push(agenda: Agenda, city: int) -> None:
+    if not agenda.waiting[city]:
+        agenda.waiting[city] = True
+        end = agenda.cursor[0] + agenda.cursor[1]
+        agenda.ring[end if end < len(agenda.ring) else end - len(agenda.ring)] = city
+        agenda.cursor[1] += 1
+
+
+@inline
+def pop(agenda: Agenda) -> int:
+    first = agenda.cursor[0]
+    city = agenda.ring[first]
+    agenda.waiting[city] = False
+    agenda.cursor[0] = first + 1 if first + 1 < len(agenda.ring) else 0
+    agenda.cursor[1] -= 1
+    return city

@@ -1,0 +1,66 @@
+"""What the moves may do: the metric, the candidate edges and the fixed edges."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from nextpick.core.arrays import Floats, Ids, Ints
+from nextpick.core.budget import Budget
+from nextpick.core.jit import inline
+from nextpick.tsp.metrics import Metric, distances
+from nextpick.tsp.neighbours import nearest_in_matrix, nearest_points
+
+CANDIDATES = 6
+MATRIX_CANDIDATES = 10
+
+
+class Space(NamedTuple):
+    metric: Metric
+    symmetric: bool
+    candidates: Ids
+    """``(n, k)``: where each city may get a new edge to, cheapest first."""
+    costs: Floats
+    """The cost of each candidate edge; infinite in a slot that is not used."""
+    partners: Ints
+    """``(n, 2)``: where each city's fixed edges lead, or -1. Empty if there are none."""
+
+
+def new_space(
+    metric: Metric, geometry: Floats | None, symmetric: bool, fixed_edges: Ints, budget: Budget
+) -> Space:
+    if geometry is None:
+        near = nearest_in_matrix(metric.table, MATRIX_CANDIDATES)
+    else:
+        near = nearest_points(geometry, CANDIDATES, quadrants=True, budget=budget)
+    cities = np.arange(len(near))[:, None]
+    costs = distances(metric, cities, near)
+    costs[near == cities] = np.inf
+    if (costs[:, 1:] < costs[:, :-1]).any():  # The metric may disagree with the geometry.
+        order = costs.argsort(axis=1, kind="stable")
+        near, costs = near[cities, order], costs[cities, order]
+    return Space(metric, symmetric, near.astype(np.uint32), costs, partners_of(fixed_edges, near))
+
+
+def partners_of(edges: Ints, cities: Ints) -> Ints:
+    partners = np.full((len(cities) if len(edges) else 0, 2), -1)
+    ends = np.concatenate([edges, edges[:, ::-1]])
+    ends = ends[ends[:, 0].argsort()]
+    second = np.diff(ends[:, 0], prepend=-1) == 0
+    partners[ends[:, 0], second.astype(np.int64)] = ends[:, 1]
+    return partners
+
+
+@inline
+def candidate(space: Space, city: int, slot: int) -> int:
+    return int(np.int64(space.candidates[np.uint64(city), slot]))
+
+
+@inline
+def is_fixed(space: Space, a: int, b: int) -> bool:
+    return len(space.partners) > 0 and (space.partners[a, 0] == b or space.partners[a, 1] == b)
+
+
+@inline
+def beats_rounding(gain: float, scale: float) -> bool:
+    """Whether a gain summed from terms of about ``scale`` is real, so that search cannot cycle."""
+    return gain > 1e-12 * abs(scale)

@@ -1,0 +1,32 @@
+"""The travelling salesman problem's parts, gathered for the rest of the package."""
+
+from nextpick.core.toolkit import Toolkit
+from nextpick.tsp import generators, residual, whole_graph
+from nextpick.tsp.instance import TSP
+from nextpick.tsp.partial import RULES, PartialTours
+
+
+def _obstacle_to_learning(instance: TSP) -> str | None:
+    if instance.geometry is None:
+        return "a distance matrix"
+    if instance.points is not None and instance.points.shape[1] == 3:
+        return "points in three dimensions"
+    return "an X-ray metric" if instance.metric_name.startswith("xray") else None
+
+
+TOURS = Toolkit(
+    problem=TSP,
+    generators={"uniform": generators.uniform, "clustered": generators.clustered},
+    begin=PartialTours,
+    rules=RULES,
+    encodings={
+        "residual": residual.RESIDUAL,
+        "input_bit": whole_graph.INPUT_BIT,
+        "complete": whole_graph.COMPLETE,
+        "positions": whole_graph.POSITIONS,
+    },
+    default_model="tsp50",
+    obstacle_to_learning=_obstacle_to_learning,
+    search=None,
+    prove=None,
+)

@@ -1,0 +1,1 @@
+"""Maximum independent set and its complement, minimum vertex cover."""
