@@ -1,0 +1,50 @@
+"""Travelling salesman, independent set and vertex cover, by learned models and search."""
+
+import importlib
+import os
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from nextpick.core.errors import InputError as InputError
+    from nextpick.core.errors import Interrupted as Interrupted
+    from nextpick.core.result import Progress as Progress
+    from nextpick.core.result import Result as Result
+    from nextpick.core.result import Stage as Stage
+    from nextpick.formats.reading import read as read
+    from nextpick.formats.reading import read_examples as read_examples
+    from nextpick.formats.reading import read_tour as read_tour
+    from nextpick.methods.auto import Auto as Auto
+    from nextpick.methods.beam import Beam as Beam
+    from nextpick.methods.exact import Exact as Exact
+    from nextpick.methods.greedy import Greedy as Greedy
+    from nextpick.methods.plain import Plain as Plain
+    from nextpick.methods.solve import solve as solve
+    from nextpick.tsp.instance import TSP as TSP
+    from nextpick.vertex_sets.instance import MIS as MIS
+    from nextpick.vertex_sets.instance import MVC as MVC
+
+# ONNX Runtime reads this when it is imported, and reports usage over the network without it.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
+# Names load on first use, so that the command line can answer before NumPy and Numba do.
+_EXPORTS = {
+    "core.errors": ["InputError", "Interrupted"],
+    "core.result": ["Progress", "Result", "Stage"],
+    "formats.reading": ["read", "read_examples", "read_tour"],
+    "methods.solve": ["Auto", "Beam", "Exact", "Greedy", "Plain", "solve"],
+    "tsp.instance": ["TSP"],
+    "vertex_sets.instance": ["MIS", "MVC"],
+}
+_HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'nextpick' has no attribute {name!r}")
+    globals()[name] = getattr(importlib.import_module(f"nextpick.{_HOMES[name]}"), name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return sorted(__all__)

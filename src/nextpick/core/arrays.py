@@ -13,7 +13,7 @@ Ints = NDArray[np.int64]
 Ids = NDArray[np.uint32]
 
 
-def bounds_of(sizes: Ints | Sequence[int]) -> Ints:
+def bounds_of(sizes: Ints | Bools | Sequence[int]) -> Ints:
     """Member ``k`` of the given sizes occupies ``bounds[k]:bounds[k + 1]``."""
     bounds = np.zeros(len(sizes) + 1, np.int64)
     np.cumsum(sizes, out=bounds[1:])

@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Iterator
+from contextlib import contextmanager
 
 SLICE_SECONDS = 0.005
 
@@ -31,6 +32,17 @@ class Budget:
         if self.left == 0:
             self.ran_out = True
         return self.ran_out or self.interrupted
+
+    @contextmanager
+    def share(self, share: float) -> Iterator[None]:
+        """Lend a stage only this share of the time that is left."""
+        whole = self.time_limit
+        if whole is not None:
+            self.time_limit = self.elapsed + share * self.left
+        try:
+            yield
+        finally:
+            self.time_limit, self.ran_out = whole, False
 
     def pause(self) -> None:
         self._paused_at = time.perf_counter()

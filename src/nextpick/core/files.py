@@ -23,6 +23,11 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as draft:
+        draft.write_text(text, encoding="utf-8")
+
+
 def check_target(path: Path, *kept: Path | None) -> None:
     """Refuse, before any work, a path that cannot be written or that is one of ``kept``."""
     if any(other is not None and path.resolve() == other.resolve() for other in kept):

@@ -1,7 +1,7 @@
 """Solutions under construction."""
 
 from abc import ABC, abstractmethod
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -17,8 +17,12 @@ class Partial(ABC):
     does the work for all members at once.
     """
 
+    plain_name: ClassVar[str]
+    """What the cheap rule of ``finish`` is called."""
     remaining: Ints
     """Each member's count of open decisions. It is complete at 0."""
+    sequential: bool = False
+    """Whether the rule says which decision is next, so that rival choices exclude each other."""
 
     @abstractmethod
     def commit(self, ranking: Ranking, goals: Ints) -> Ints:
@@ -28,8 +32,9 @@ class Partial(ABC):
         """
 
     @abstractmethod
-    def allowed(self, ranking: Ranking, limit: int) -> Ints:
-        """``(members, limit)``: where each one's best allowed choices are, then -1."""
+    def rivals(self, ranking: Ranking, limit: int) -> Ints:
+        """``(members, limit)`` places in the ranking, padded with -1: each member's best allowed
+        choice, then the allowed choices that compete with it."""
 
     @abstractmethod
     def plain_ranking(self) -> Ranking:

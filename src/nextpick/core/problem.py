@@ -23,7 +23,9 @@ class Problem(ABC):
 
     def __init__(self, size: int, labels: Iterable[Hashable] | None) -> None:
         self.size = size
-        self.labels: Sequence[Hashable] = range(size) if labels is None else list(labels)
+        self.labels: Sequence[Hashable] = range(size)
+        if labels is not None:
+            self.labels = labels.tolist() if isinstance(labels, np.ndarray) else list(labels)
         if len(self.labels) != size:
             raise InputError(f"there are {len(self.labels)} labels for {size} items")
 
@@ -56,9 +58,7 @@ class Problem(ABC):
         indices = as_integers(values, what)
         outside = indices[(indices < 0) | (indices >= self.size)]
         if outside.size:
-            raise InputError(
-                f"{what} names {self.item} {outside[0]}, outside 0 to {self.size - 1}"
-            )
+            raise InputError(f"{what} names {self.item} {outside[0]}, outside 0 to {self.size - 1}")
         return indices
 
     def _distinct_indices(self, values: ArrayLike, what: str) -> Ints:
@@ -71,7 +71,7 @@ class Problem(ABC):
         return indices
 
     def _name(self, index: int | np.integer) -> str:
-        return f"{self.item} {self.labels[index]!r}"
+        return f"{self.item} {self.labels[int(index)]!r}"
 
 
 def as_floats(values: ArrayLike, what: str) -> Floats:

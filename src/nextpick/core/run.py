@@ -9,14 +9,13 @@ import numpy as np
 
 from nextpick.core.arrays import Ints
 from nextpick.core.budget import Budget
+from nextpick.core.partial import Partial
 from nextpick.core.problem import Problem
 from nextpick.core.result import Progress, Result, Stage, Status
 
 Instance = TypeVar("Instance", bound=Problem)
 
 REPORT_SECONDS = 0.05
-# Bounds come from floating-point linear programs, so a proof holds to this relative gap.
-PROOF_TOLERANCE = 1e-9
 
 
 class Run(Generic[Instance]):
@@ -54,8 +53,7 @@ class Run(Generic[Instance]):
     def proved(self) -> bool:
         if self.objective is None or self.bound is None:
             return False
-        gap = self.instance.sign * (self.objective - self.bound)
-        return gap <= PROOF_TOLERANCE * abs(self.objective)
+        return self.instance.sign * (self.objective - self.bound) <= 0
 
     @contextmanager
     def stage(self, name: str) -> Iterator[None]:
@@ -66,6 +64,12 @@ class Run(Generic[Instance]):
         except KeyboardInterrupt:
             self.budget.interrupted = True
         self._stages.append(Stage(name, self.budget.elapsed - started, self.objective))
+
+    def finish(self, partial: Partial) -> None:
+        """Complete a partial solution by its problem's cheap rule, as a stage, and offer it."""
+        with self.stage(partial.plain_name):
+            partial.finish(self.budget)
+            self.offer(partial.solutions()[0])
 
     def report(self, objective: float | None = None) -> None:
         """Tell the user how it goes. ``objective`` is that of a solution not yet offered."""
@@ -84,7 +88,7 @@ class Run(Generic[Instance]):
     def result(self) -> Result:
         """The best solution, checked and evaluated afresh."""
         if self.best is None:
-            raise KeyboardInterrupt  # Nothing but Ctrl-C ends a method before its first solution.
+            raise KeyboardInterrupt  # Only a second Ctrl-C leaves a run with nothing.
         solution = self.instance.check(self.best)
         objective = self.instance.objective(solution)
         labels = self.instance.labels

@@ -26,7 +26,10 @@ class Toolkit(Generic[Instance, State]):
     default_model: str
     obstacle_to_learning: Callable[[Instance], str | None]
     """What about an instance the networks cannot see, if anything."""
-    search: Callable[[Run[Instance]], None]
-    """The best pipeline without a network."""
+    search: Callable[[Run[Instance], bool], None]
+    """The best pipeline without a network. Told to persist, it uses all the time that can help;
+    otherwise it stops by a work count."""
     prove: Callable[[Run[Instance]], None]
-    """Find an optimum and set the run's bound."""
+    """Go on from the run's best solution to an optimum, and keep the run's bound up to date."""
+    proof_limit: int
+    """The largest size that ``prove`` takes."""

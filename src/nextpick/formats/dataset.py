@@ -28,15 +28,16 @@ def example_line(example: Example) -> str:
     return json.dumps(record, separators=(",", ":")) + "\n"
 
 
-def parse(text: str) -> Iterator[Example]:
-    lines, number = text.splitlines(), 1
+def parse(lines: Iterator[bytes]) -> Iterator[Example]:
+    """Line by line, since a data set may be larger than any other input."""
+    number = 1
     try:
-        header = json.loads(lines[0])
+        header = json.loads(next(lines))
         require(header.get("format") == FORMAT, f"it is JSON, but not a {FORMAT}")
         version = header["format_version"]
         require(version <= FORMAT_VERSION, f"its format, {version}, needs a newer nextpick")
         problem = toolkit_for(header["problem"]).problem
-        for number, line in enumerate(lines[1:], start=2):  # noqa: B007
+        for number, line in enumerate(lines, start=2):  # noqa: B007
             if line.strip():
                 record = json.loads(line)
                 instance = problem.from_record(record["instance"])

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from typing import Any
 
 import numpy as np
 
@@ -9,10 +10,24 @@ from nextpick.core.arrays import Bools, Ints
 from nextpick.core.budget import Budget
 from nextpick.core.partial import Partial
 from nextpick.core.ranking import Ranking, rank_logits
+from nextpick.core.run import Run
 from nextpick.models.inputs import OutOfTimeError
-from nextpick.models.model import Model
+from nextpick.models.model import Model, ModelName, load
+from nextpick.toolkits import toolkit_for
+
+# Below this, waking a second thread for each operation costs more than it saves.
+THREADED_SIZE = 2000
 
 Predictor = Callable[[Partial], Ranking]
+
+
+def prepare(run: Run[Any], name: ModelName | None, rule: str | None) -> tuple[Model, Partial]:
+    """The named model, or the problem's default, and an empty solution for it to complete."""
+    toolkit = toolkit_for(run.instance.kind)
+    threads = run.threads if run.instance.size >= THREADED_SIZE else 1
+    model = load(toolkit.default_model if name is None else name, run.device, threads)
+    model.check([run.instance])
+    return model, toolkit.begin([run.instance], model.spec.choose_rule(rule), run.rng)
 
 
 def predictor(model: Model, budget: Budget, rng: np.random.Generator) -> Predictor:

@@ -1,16 +1,13 @@
 """Running an exported network with ONNX Runtime."""
 
-import os
 from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
+
+import onnxruntime
 
 from nextpick.core.arrays import Floats32
 from nextpick.core.budget import SLICE_SECONDS, Budget
 from nextpick.models.inputs import Inputs, OutOfTimeError
-
-# ONNX Runtime reads this when it is imported, and reports usage over the network without it.
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-import onnxruntime
 
 # A pass over fewer edges is over before it is worth watching.
 LONG_PASS_EDGES = 10_000
@@ -23,7 +20,8 @@ class OnnxRunner:
         options.intra_op_num_threads = threads
         options.log_severity_level = 4
         options.enable_mem_pattern = False  # It plans per input shape, and no shape comes twice.
-        options.add_session_config_entry("session.force_spinning_stop", "1")
+        # On a busy machine, threads that spin make a pass many times slower.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         self._session = onnxruntime.InferenceSession(
             path.read_bytes(), options, providers=["CPUExecutionProvider"]
         )

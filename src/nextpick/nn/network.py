@@ -1,6 +1,8 @@
 """The stack: an embedding, some layers of one architecture, and a head."""
 
+import torch
 from torch import Tensor, nn
+from torch.utils.checkpoint import checkpoint
 
 from nextpick.core.graph import Shape
 from nextpick.nn.layers import layer_class
@@ -14,6 +16,7 @@ class Network(nn.Module):
         super().__init__()
         layer = layer_class(spec.architecture)
         self.shape = shape
+        self.recompute = False
         self.embedding = layer.embedding(spec, shape)
         self.layers = nn.ModuleList(layer(spec, shape) for _ in range(spec.layers))
         depths = spec.layers + 1 if layer.reads_every_depth else 1
@@ -32,11 +35,18 @@ class Network(nn.Module):
         links = (Table if self.shape.table else Links)(sources, targets, groups)
         states = [self.embedding(State(nodes, edges, times))]
         for layer in self.layers:
-            states = [*states, layer(states[-1], links)][-len(self.heads) :]
-        first, *others = (head(state, links) for head, state in zip(self.heads, states, strict=True))
+            if self.recompute and self.training:
+                state = checkpoint(layer, states[-1], links, use_reentrant=False)
+            else:
+                state = layer(states[-1], links)
+            states = [*states, state][-len(self.heads) :]
+        first, *others = (
+            head(state, links) for head, state in zip(self.heads, states, strict=True)
+        )
         return sum(others, first).flatten().float()
 
     def compile_parts(self) -> None:
         """Fuse each part's operations. The layers share one compilation, whatever the depth."""
+        torch.compiler.reset()  # Earlier networks would use up the allowance of recompilations.
         for part in (self.embedding, *self.layers, *self.heads):
             part.compile(dynamic=True)

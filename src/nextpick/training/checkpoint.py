@@ -101,7 +101,8 @@ class Snapshot:
     def _identity(self) -> str:
         """What must not change within a run. Files may move, and machines differ."""
         settings = dataclasses.asdict(self.config)
-        del settings["compile"], settings["data"]["train"], settings["data"]["validation"]
+        del settings["compile"], settings["recompute"]
+        del settings["data"]["train"], settings["data"]["validation"]
         return json.dumps(settings | {"the training examples": self.data_digest})
 
     def _write(self, path: Path, tensors: dict[str, Tensor], notes: dict[str, str]) -> None:

@@ -61,6 +61,8 @@ class Config:
     precision: Literal["float32", "bfloat16"] = "float32"
     compile: bool = False
     """Whether to use ``torch.compile``, which needs a C++ compiler."""
+    recompute: bool = False
+    """Whether to save memory by running each layer again in the backward pass."""
 
     def __post_init__(self) -> None:
         require(self.epochs > 0, "'epochs' must be at least 1")

@@ -92,6 +92,7 @@ class Trainer:
         digest = zlib.crc32(np.concatenate([example.solutions[0] for example in examples]).data)
         self.snapshot = Snapshot(config, digest, network, optimizers, sampler)
         self._warm = False
+        network.recompute = config.recompute
         if config.compile:
             network.compile_parts()
 
@@ -182,7 +183,10 @@ def _first_network(config: Config) -> Network:
         with reading_model(path):
             spec, trained = load_network(path)
         same = spec.shape == config.model.shape
-        same &= dataclasses.replace(spec.network, dropout=config.model.network.dropout) == config.model.network
+        same &= (
+            dataclasses.replace(spec.network, dropout=config.model.network.dropout)
+            == config.model.network
+        )
         require(same, f"[model] must match that of {config.start_from}: {spec}")
         network.load_state_dict(trained.state_dict())
     return network

@@ -21,7 +21,9 @@ def validate(model: Model, examples: Sequence[Example], config: Config) -> tuple
     spec, budget, rng = config.model, Budget(), np.random.default_rng(config.seed)
     sampling = "empty" if config.data.sampling == "empty" else "uniform"
     sampler = Sampler(examples, spec, sampling, augment=False, seed=config.seed)
-    chunks: list[Ints] = np.array_split(np.arange(len(examples)), -(-len(examples) // config.batch_size))
+    chunks: list[Ints] = np.array_split(
+        np.arange(len(examples)), -(-len(examples) // config.batch_size)
+    )
     losses, gaps = [], []
     for chunk in chunks:
         batch = sampler.draw(chunk, rng)

@@ -82,13 +82,16 @@ def commit(fragments: Fragments, ranking: Ranking, goals: Ints, taken: Ints) -> 
 
 
 @kernel
-def list_allowed(fragments: Fragments, ranking: Ranking, places: Ints) -> None:
+def list_rivals(fragments: Fragments, ranking: Ranking, places: Ints) -> None:
+    """An edge's rivals share one of its ends."""
     for member in range(len(places)):
         index, stop = _window(fragments, member, ranking)
         count = 0
         while index < stop and count < places.shape[1]:
             a, b = ranking.choices[index, 0], ranking.choices[index, 1]
-            if _may_join(fragments, fragments.bounds[member], a, b):
+            best = ranking.choices[places[member, 0] if count else index]
+            touches = a == best[0] or a == best[1] or b == best[0] or b == best[1]
+            if touches and _may_join(fragments, fragments.bounds[member], a, b):
                 places[member, count] = index
                 count += 1
             index += 1

@@ -63,6 +63,12 @@ class TSP(Problem):
         """``(n, 3)`` points for finding near cities; None where there is only a matrix."""
         return metrics.embed(self.metric)
 
+    @cached_property
+    def whole_lengths(self) -> bool:
+        if self.metric.tag == metrics.MATRIX:
+            return not (self.metric.table % 1).any()
+        return self.metric.tag not in (metrics.EUCLIDEAN, metrics.HAVERSINE)
+
     def objective(self, solution: Ints) -> float:
         if self.size < 2:
             return 0.0

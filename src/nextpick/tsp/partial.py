@@ -32,12 +32,14 @@ class PartialTours(Partial):
     An instance that has only a matrix must be the only member.
     """
 
+    plain_name = "greedy_edge"
+
     def __init__(self, instances: Sequence[TSP], rule: str, rng: np.random.Generator) -> None:
         sizes = np.array([instance.size for instance in instances])
         bounds = bounds_of(sizes)
         links = np.full((bounds[-1], 2), NONE)
         heads = np.full(len(sizes), NONE)
-        self.rule = rule
+        self.rule, self.sequential = rule, rule == "path"
         self.remaining = np.maximum(sizes - 1, 0)
         self.fragments = Fragments(bounds, links, places_of(bounds), self.remaining, heads)
         geometries = [each.geometry for each in instances if each.geometry is not None]
@@ -70,9 +72,9 @@ class PartialTours(Partial):
         kernels.commit(self.fragments, ranking, goals, taken)
         return taken
 
-    def allowed(self, ranking: Ranking, limit: int) -> Ints:
+    def rivals(self, ranking: Ranking, limit: int) -> Ints:
         places = np.full((len(self.remaining), limit), -1)
-        kernels.list_allowed(self.fragments, ranking, places)
+        kernels.list_rivals(self.fragments, ranking, places)
         return places
 
     def adapt(self, ranking: Ranking) -> Ranking:

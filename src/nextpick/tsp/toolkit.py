@@ -1,9 +1,11 @@
 """The travelling salesman problem's parts, gathered for the rest of the package."""
 
+from nextpick.core.run import Run
 from nextpick.core.toolkit import Toolkit
 from nextpick.tsp import generators, residual, whole_graph
 from nextpick.tsp.instance import TSP
 from nextpick.tsp.partial import RULES, PartialTours
+from nextpick.tsp.search import pipeline
 
 
 def _obstacle_to_learning(instance: TSP) -> str | None:
@@ -12,6 +14,12 @@ def _obstacle_to_learning(instance: TSP) -> str | None:
     if instance.points is not None and instance.points.shape[1] == 3:
         return "points in three dimensions"
     return "an X-ray metric" if instance.metric_name.startswith("xray") else None
+
+
+def _prove(run: Run[TSP]) -> None:
+    from nextpick.tsp.exact import prove  # Only a proof loads HiGHS.
+
+    prove(run)
 
 
 TOURS = Toolkit(
@@ -27,6 +35,7 @@ TOURS = Toolkit(
     },
     default_model="tsp50",
     obstacle_to_learning=_obstacle_to_learning,
-    search=None,
-    prove=None,
+    search=pipeline.search,
+    prove=_prove,
+    proof_limit=3_000,
 )

@@ -10,10 +10,14 @@ import pkgutil
 from nextpick.core.errors import look_up
 from nextpick.nn.parts import Layer
 
-ARCHITECTURES = {module.name: f"{__name__}.{module.name}" for module in pkgutil.iter_modules(__path__)}
+ARCHITECTURES = {
+    module.name: f"{__name__}.{module.name}" for module in pkgutil.iter_modules(__path__)
+}
 
 
 def layer_class(architecture: str) -> type[Layer]:
     module = importlib.import_module(look_up(ARCHITECTURES, architecture, "architecture"))
-    own = (each for each in vars(module).values() if getattr(each, "__module__", "") == module.__name__)
+    own = (
+        each for each in vars(module).values() if getattr(each, "__module__", "") == module.__name__
+    )
     return next(each for each in own if isinstance(each, type) and issubclass(each, Layer))

@@ -14,7 +14,7 @@ from torch import Tensor, nn
 
 from nextpick.core.graph import Shape
 from nextpick.nn.links import Links
-from nextpick.nn.parts import Embedding, Layer, State, dense
+from nextpick.nn.parts import Embedding, Layer, State, dense, dropout
 from nextpick.nn.spec import NetworkSpec
 
 GROUPS = 32
@@ -34,7 +34,7 @@ class Difusco(Layer):
         nn.init.zeros_(out.bias)
         self.node_norm, self.edge_norm = nn.LayerNorm(spec.width), nn.LayerNorm(spec.width)
         self.time = nn.Sequential(nn.ReLU(), nn.Linear(spec.width // 2, spec.width))
-        self.out = nn.Sequential(nn.LayerNorm(spec.width), nn.SiLU(), out)
+        self.out = nn.Sequential(nn.LayerNorm(spec.width), nn.SiLU(), dropout(spec), out)
 
     def forward(self, state: State, links: Links) -> State:
         nodes, edges, clock = state

@@ -7,6 +7,8 @@ import numpy as np
 from nextpick.core.arrays import Bools, Ints
 from nextpick.core.jit import inline
 
+FIRST, PENDING = range(2)
+
 
 class Agenda(NamedTuple):
     """A first-in, first-out queue that holds each city at most once."""
@@ -14,7 +16,7 @@ class Agenda(NamedTuple):
     ring: Ints
     waiting: Bools
     cursor: Ints
-    """The position of the first city in ``ring``, and how many there are."""
+    """Where in ``ring`` the FIRST city is, and how many are PENDING."""
 
 
 def full_agenda(cities: Ints) -> Agenda:
@@ -23,23 +25,23 @@ def full_agenda(cities: Ints) -> Agenda:
 
 @inline
 def pending(agenda: Agenda) -> int:
-    return agenda.cursor[1]
+    return agenda.cursor[PENDING]
 
 
 @inline
 def push(agenda: Agenda, city: int) -> None:
     if not agenda.waiting[city]:
         agenda.waiting[city] = True
-        end = agenda.cursor[0] + agenda.cursor[1]
+        end = agenda.cursor[FIRST] + agenda.cursor[PENDING]
         agenda.ring[end if end < len(agenda.ring) else end - len(agenda.ring)] = city
-        agenda.cursor[1] += 1
+        agenda.cursor[PENDING] += 1
 
 
 @inline
 def pop(agenda: Agenda) -> int:
-    first = agenda.cursor[0]
+    first = agenda.cursor[FIRST]
     city = agenda.ring[first]
     agenda.waiting[city] = False
-    agenda.cursor[0] = first + 1 if first + 1 < len(agenda.ring) else 0
-    agenda.cursor[1] -= 1
+    agenda.cursor[FIRST] = first + 1 if first + 1 < len(agenda.ring) else 0
+    agenda.cursor[PENDING] -= 1
     return city

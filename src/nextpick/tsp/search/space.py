@@ -38,11 +38,13 @@ def new_space(
     if (costs[:, 1:] < costs[:, :-1]).any():  # The metric may disagree with the geometry.
         order = costs.argsort(axis=1, kind="stable")
         near, costs = near[cities, order], costs[cities, order]
-    return Space(metric, symmetric, near.astype(np.uint32), costs, partners_of(fixed_edges, near))
+    return Space(
+        metric, symmetric, near.astype(np.uint32), costs, partners_of(fixed_edges, len(near))
+    )
 
 
-def partners_of(edges: Ints, cities: Ints) -> Ints:
-    partners = np.full((len(cities) if len(edges) else 0, 2), -1)
+def partners_of(edges: Ints, size: int) -> Ints:
+    partners = np.full((size if len(edges) else 0, 2), -1)
     ends = np.concatenate([edges, edges[:, ::-1]])
     ends = ends[ends[:, 0].argsort()]
     second = np.diff(ends[:, 0], prepend=-1) == 0

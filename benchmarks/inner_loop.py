@@ -1,0 +1,67 @@
+"""What the choice of metric and fixed edges cost in a kick: python benchmarks/inner_loop.py
+
+The baseline is the same search compiled with one hard-wired metric and no test for fixed edges.
+"""
+
+import math
+import os
+import subprocess
+import sys
+import tempfile
+import time
+
+import numpy as np
+
+from nextpick import TSP, solve
+from nextpick.core.budget import Budget
+from nextpick.core.jit import inline
+from nextpick.tsp.search import chain, exchange, iterated
+from nextpick.tsp.search.space import new_space
+
+CITIES, KICKS, REPEATS = 1000, 5000, 3
+
+
+@inline
+def bare_distance(metric, a, b):
+    x, y = metric.table[a, 0] - metric.table[b, 0], metric.table[a, 1] - metric.table[b, 1]
+    return math.sqrt(x * x + y * y)
+
+
+@inline
+def never_fixed(space, a, b):
+    return False
+
+
+def report(name: str, instance: TSP) -> None:
+    space = new_space(instance.metric, instance.geometry, True, instance.fixed_edges, Budget())
+    start, best = solve(instance, "plain").solution, math.inf
+    for _ in range(REPEATS + 1):
+        search = iterated.new_search(start, np.random.default_rng(0))
+        iterated.descend(space, search, 10**9)
+        started = time.perf_counter()
+        iterated.kick(space, search, KICKS, 0.0)
+        best = min(best, time.perf_counter() - started)
+    print(f"| {name} | {1e6 * best / KICKS:.1f} |", flush=True)
+
+
+def main() -> None:
+    points = np.random.default_rng(0).random((CITIES, 2))
+    if "--bare" in sys.argv:
+        for module in (chain, exchange, iterated):
+            module.distance, module.is_fixed = bare_distance, never_fixed
+        report("hard-wired 2-D Euclidean, no fixed edges", TSP(points))
+        return
+    print("| Kernel | µs a kick |\n|---|---|", flush=True)
+    with tempfile.TemporaryDirectory() as cache:  # The patched kernels must not reach the real one.
+        env = os.environ | {"NUMBA_CACHE_DIR": cache}
+        subprocess.run([sys.executable, __file__, "--bare"], env=env, check=True)
+    report("`euclidean`", TSP(points))
+    report(
+        "`euclidean` with a fixed edge", TSP(points, fixed_edges=[solve(TSP(points)).solution[:2]])
+    )
+    report("`euc_2d`", TSP(1e6 * points, metric="euc_2d"))
+    report("`haversine`", TSP(points, metric="haversine"))
+
+
+if __name__ == "__main__":
+    main()

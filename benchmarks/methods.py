@@ -1,0 +1,79 @@
+"""Each method's gap and time on one thread: python benchmarks/methods.py DATA [--only WORD]
+
+Sets that are named by a path are public ones. The others are generated into data/ on first use,
+from a seed that no model was trained or chosen on.
+"""
+
+import argparse
+from pathlib import Path
+
+from nextpick import Beam, Greedy, read_examples
+from nextpick.experiments.evaluate import Trial, evaluate, summarise
+from nextpick.experiments.generate import Recipe, generate
+
+FRESH_SEED = 4
+
+
+def fresh(problem: str, size: int, distribution: str) -> Recipe:
+    return Recipe(problem, size, distributions=(distribution,), seed=FRESH_SEED, optima=8)
+
+
+# A method's name, its trial, the set, and how many instances.
+CASES = [
+    *(
+        ("`Greedy(commit=0)`", Trial(Greedy(commit=0)), f"uniform/tsp{size}.txt.gz", count)
+        for size, count in ((50, 400), (100, 128), (200, 48), (500, 16))
+    ),
+    *(
+        ("`Greedy()`", Trial("greedy"), f"uniform/tsp{size}.txt.gz", count)
+        for size, count in ((50, 400), (100, 128), (200, 64), (500, 32), (1000, 16), (10000, 1))
+    ),
+    ("`Beam(width=8)`", Trial(Beam(width=8)), "uniform/tsp50.txt.gz", 32),
+    *(
+        ("`Plain()`", Trial("plain"), f"uniform/tsp{size}.txt.gz", count)
+        for size, count in ((50, 400), (1000, 16))
+    ),
+    *(
+        (f"`{name}()`", Trial(name.lower()), fresh(problem, 100, graphs), count)
+        for problem in ("mis", "mvc")
+        for graphs, count in (("er", 500), ("ba", 64), ("rb", 64))
+        for name in ("Greedy", "Plain")
+    ),
+    ("`Exact()`", Trial("exact"), "uniform/tsp50.txt.gz", 400),
+    ("`Exact()`", Trial("exact"), "uniform/tsp100.txt.gz", 128),
+    ("`Exact()`", Trial("exact"), fresh("mis", 100, "er"), 32),
+    ("`Auto()`", Trial("auto"), "uniform/tsp100.txt.gz", 64),
+    ("`Auto()`, 1 s", Trial("auto", time_limit=1), "uniform/tsp1000.txt.gz", 16),
+    ("`Auto()`", Trial("auto"), "uniform/tsp10000.txt.gz", 1),
+]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder of public instances")
+    parser.add_argument("--only", default="", help="run the rows that hold this text")
+    arguments = parser.parse_args()
+
+    print("| Method | Instances | Gap % | Seconds | Proved |\n|---|---|---|---|---|")
+    for method, trial, source, count in CASES:
+        if isinstance(source, Recipe):
+            name = f"{source.problem.upper()}{source.size}, {source.distributions[0].upper()}"
+            path = Path("data", f"{source.problem}-{source.distributions[0]}-test.jsonl")
+        else:
+            name, path = Path(source).name.partition(".")[0].upper(), arguments.data / source
+        if arguments.only not in f"{method} {name}":
+            continue
+        if isinstance(source, Recipe):
+            generate(source, count, path)
+        examples = read_examples(path, limit=count)
+        list(evaluate(examples[:1], Trial(trial.method, time_limit=0.5)))  # Loads the kernels.
+        summary = summarise(list(evaluate(examples, trial)))
+        gap = f"{summary.gap:.3f}" + (f" ± {summary.interval:.3f}" if count > 1 else "")
+        cells = [method, f"{name} ({count})", gap, f"{summary.seconds:.3g}", summary.proved or ""]
+        print(f"| {' | '.join(map(str, cells))} |", flush=True)
+        if summary.references_beaten:
+            print(f"{summary.references_beaten} references were beaten")
+
+
+if __name__ == "__main__":
+    main()

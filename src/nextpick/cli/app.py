@@ -1,0 +1,39 @@
+"""The ``nextpick`` command."""
+
+import sys
+
+import typer
+
+from nextpick.cli import evaluate, export, generate, reproduce, solve, train
+
+TRAINING_MODULES = ("torch", "tensorboard", "safetensors", "onnx", "onnxscript")
+
+app = typer.Typer(
+    help="Solve travelling salesman, independent set and vertex cover problems.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (
+    solve.solve,
+    generate.generate,
+    train.train,
+    export.export,
+    evaluate.evaluate,
+    reproduce.reproduce,
+):
+    app.command()(command)
+
+
+def main() -> None:
+    try:
+        app(prog_name="nextpick")
+    except Exception as error:
+        from nextpick.core.errors import InputError
+
+        if isinstance(error, ModuleNotFoundError) and error.name in TRAINING_MODULES:
+            sys.exit(f"nextpick: {error.name} is missing: install nextpick's 'train' extra")
+        if isinstance(error, InputError | OSError):
+            sys.exit("nextpick: " + " ".join(str(error).split()))
+        raise

@@ -1,0 +1,69 @@
+"""``nextpick evaluate``"""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from nextpick.cli import options
+from nextpick.cli.display import note, progress_bar
+
+if TYPE_CHECKING:
+    from nextpick.experiments.evaluate import Summary
+
+
+def evaluate(
+    file: Annotated[Path, Argument(help="A data set or a research text file.")],
+    problem: options.Problem = None,
+    method: options.Method = "auto",
+    model: options.Model = None,
+    commit: options.Commit = None,
+    width: options.Width = None,
+    rule: options.Rule = None,
+    time_limit: options.TimeLimit = None,
+    seed: options.Seed = 0,
+    device: options.Device = "cpu",
+    limit: Annotated[int | None, Option(min=1, help="Use only the first so many.")] = None,
+    workers: Annotated[int, Option(min=1, help="Processes, each on one thread.")] = 1,
+    as_json: options.Json = False,
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="Write a row per instance: .csv or .json.")
+    ] = None,
+) -> None:
+    """Run a method on every instance in a file, and report its gap and time."""
+    from nextpick.core.files import check_target
+    from nextpick.experiments.evaluate import Trial, summarise
+    from nextpick.experiments.evaluate import evaluate as evaluate_all
+    from nextpick.experiments.workers import local_workers
+    from nextpick.formats.reading import read_examples
+    from nextpick.formats.table import write_rows
+    from nextpick.methods.solve import named_method
+
+    chosen = named_method(method, {"model": model, "commit": commit, "width": width, "rule": rule})
+    examples, rows = read_examples(file, problem, limit), []
+    if output is not None:
+        check_target(output, file)
+    try:
+        with local_workers(workers) as executor, progress_bar(len(examples)) as show:
+            for row in evaluate_all(examples, Trial(chosen, time_limit, seed, 1, device), executor):
+                rows.append(row)
+                show(method, len(rows))
+    finally:  # Rows that are finished outlast an error or Ctrl-C.
+        if output is not None and rows:
+            write_rows(output, rows)
+    summary = summarise(rows)
+    print(json.dumps(vars(summary)) if as_json else _describe(summary))
+    if summary.references_beaten:
+        note(f"{summary.references_beaten} references were beaten; each counts as a gap of 0.")
+
+
+def _describe(summary: "Summary") -> str:
+    lines = [f"instances  {summary.instances}", f"objective  {summary.objective:.8g}"]
+    if summary.gap is not None:
+        interval = "" if summary.interval is None else f" ± {summary.interval:.4f} (95%)"
+        lines.append(f"gap %      {summary.gap:.4f}{interval}")
+    stages = ", ".join(f"{name} {seconds:.4f}" for name, seconds in summary.stage_seconds.items())
+    return "\n".join(
+        [*lines, f"proved     {summary.proved}", f"seconds    {summary.seconds:.4f} ({stages})"]
+    )

@@ -1,0 +1,60 @@
+"""``nextpick reproduce``"""
+
+import time
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from nextpick.cli import options
+from nextpick.cli.display import ShowProgress, note, progress_bar
+
+
+def reproduce(
+    name: Annotated[
+        str, Argument(help="alignment, baseline-curves, table1, table3, runtime or controls.")
+    ],
+    scale: Annotated[str, Option(help="reduced, paper or toy.")] = "reduced",
+    output: Annotated[
+        Path | None,
+        Option(
+            "--output",
+            "-o",
+            help="Studies in one folder share their work. [default: runs/reproduce-SCALE]",
+        ),
+    ] = None,
+    device: options.TrainingDevice = "auto",
+    threads: options.Threads = None,
+) -> None:
+    """Rerun an experiment of the autoregressive GNN paper. Run it again to resume."""
+    from nextpick.core.errors import look_up
+    from nextpick.experiments.reproduce.lab import Lab
+    from nextpick.experiments.reproduce.scales import SCALES
+    from nextpick.experiments.reproduce.studies import reproduce as run_study
+    from nextpick.experiments.workers import local_workers
+    from nextpick.methods.solve import available_cores
+    from nextpick.training.process import tune_process
+
+    tune_process(threads)
+    folder = output or Path("runs", f"reproduce-{scale}")
+    with local_workers(threads or available_cores()) as executor, progress_bar(1) as show:
+        lab = Lab(folder, look_up(SCALES, scale, "scale"), device, executor)
+        run_study(name, lab, _Announce(show))
+    for table in sorted((folder / name).glob("*.md")):
+        print(f"{table.stem}\n\n{table.read_text(encoding='utf-8')}")
+    note(f"Wrote {folder / name}")
+
+
+class _Announce:
+    """A line per job as well as the bar, since these runs are often sent to a log."""
+
+    def __init__(self, show: ShowProgress) -> None:
+        self._show, self._job, self._started = show, "", time.monotonic()
+
+    def __call__(self, job: str, done: float) -> None:
+        if job != self._job:
+            self._job = job
+            minutes = (time.monotonic() - self._started) / 60
+            left = f", about {minutes * (1 - done) / done:.0f} min left" if done > 0.01 else ""
+            note(f"{job} ({done:.0%} done{left})")
+        self._show(job, done)

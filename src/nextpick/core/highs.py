@@ -1,0 +1,27 @@
+"""The little that the exact models share of HiGHS."""
+
+import highspy
+import numpy as np
+
+from nextpick.core.arrays import Floats, Ints
+
+
+def new_model() -> highspy.Highs:
+    model = highspy.Highs()
+    model.setOptionValue("output_flag", False)
+    return model
+
+
+def add_columns(model: highspy.Highs, costs: Floats, lower: Floats, upper: Floats) -> None:
+    """Columns that are in no row yet."""
+    empty = np.zeros(0, np.int32)
+    model.addCols(len(costs), costs, lower, upper, 0, empty, empty, np.zeros(0))
+
+
+def add_rows(
+    model: highspy.Highs, limits: Floats, bounds: Ints, columns: Ints, coefficients: Floats
+) -> None:
+    """Rows of at most ``limits``; row ``k`` has the entries ``bounds[k]:bounds[k + 1]``."""
+    lower = np.full(len(limits), -highspy.kHighsInf)
+    starts, indices = bounds[:-1].astype(np.int32), columns.astype(np.int32)
+    model.addRows(len(limits), lower, limits, len(indices), starts, indices, coefficients)

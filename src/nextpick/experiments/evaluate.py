@@ -1,0 +1,104 @@
+"""Running a method over a data set, and summing up how it did."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from functools import partial
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+from scipy import special
+
+from nextpick.core.example import Example
+from nextpick.core.gaps import gap, gap_over_objective
+from nextpick.experiments.workers import map_in_order
+from nextpick.methods.method import Method
+from nextpick.methods.solve import solve
+
+# In per cent. References that were found on rounded distances are off by about this much.
+ROUNDING_GAP = 1e-3
+STAGE_PREFIX = "seconds_"
+
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Trial:
+    """The arguments of ``solve`` that every instance gets."""
+
+    method: Method | str
+    time_limit: float | None = None
+    seed: int = 0
+    threads: int = 1
+    device: str = "cpu"
+
+
+@dataclass(frozen=True)
+class Summary:
+    instances: int
+    objective: float
+    gap: float | None
+    """The mean in per cent, over the labelled instances. A beaten reference counts as 0."""
+    interval: float | None
+    """Half the width of the gap's 95% confidence interval."""
+    gap_over_objective: float | None
+    references_beaten: int
+    proved: int
+    seconds: float
+    stage_seconds: dict[str, float]
+
+
+def evaluate(
+    examples: Sequence[Example], trial: Trial, executor: Executor | None = None
+) -> Iterator[Row]:
+    """One row per example, in order."""
+    rows = map_in_order(partial(_row, trial), examples, executor)
+    return ({"index": index} | row for index, row in enumerate(rows))
+
+
+def _row(trial: Trial, example: Example) -> Row:
+    instance, reference = example.instance, example.reference
+    result = solve(
+        instance, trial.method, trial.time_limit, trial.seed, trial.threads, device=trial.device
+    )
+    row: Row = {"size": instance.size, "objective": result.objective, "reference": reference}
+    if reference is not None:
+        row["gap"] = gap(instance, result.objective, reference)
+        row["gap_over_objective"] = gap_over_objective(instance, result.objective, reference)
+        row["reference_beaten"] = row["gap"] < -ROUNDING_GAP
+    row |= {"bound": result.bound, "status": result.status, "seconds": result.seconds}
+    for stage in result.stages:
+        row[STAGE_PREFIX + stage.name] = row.get(STAGE_PREFIX + stage.name, 0) + stage.seconds
+    return row
+
+
+def summarise(rows: Sequence[Row]) -> Summary:
+    labelled = [row for row in rows if row["reference"] is not None]
+    gaps = [max(row["gap"], 0.0) for row in labelled]
+    other_gaps = [max(row["gap_over_objective"], 0.0) for row in labelled]
+    stages: defaultdict[str, float] = defaultdict(float)
+    for row in rows:
+        for column in row:
+            if column.startswith(STAGE_PREFIX):
+                stages[column.removeprefix(STAGE_PREFIX)] += row[column] / len(rows)
+    return Summary(
+        instances=len(rows),
+        objective=fmean(row["objective"] for row in rows),
+        gap=fmean(gaps) if gaps else None,
+        interval=half_interval(gaps),
+        gap_over_objective=fmean(other_gaps) if gaps else None,
+        references_beaten=sum(row["reference_beaten"] for row in labelled),
+        proved=sum(row["status"] == "optimal" for row in rows),
+        seconds=fmean(row["seconds"] for row in rows),
+        stage_seconds=dict(stages),
+    )
+
+
+def half_interval(values: Sequence[float]) -> float | None:
+    """Of the mean, at 95%, by Student's t."""
+    if len(values) < 2:
+        return None
+    quantile = special.stdtrit(len(values) - 1, 0.975)
+    return float(quantile * np.std(values, ddof=1) / np.sqrt(len(values)))

@@ -1,0 +1,101 @@
+"""Making labelled data sets."""
+
+import dataclasses
+from collections.abc import Callable
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from nextpick.core.errors import InputError, look_up
+from nextpick.core.example import Example
+from nextpick.core.settings import require
+from nextpick.experiments.workers import map_in_order
+from nextpick.formats import dataset
+from nextpick.methods.solve import solve
+from nextpick.toolkits import toolkit_for
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How to make a data set. Example ``i`` depends on the recipe and on ``i`` alone."""
+
+    problem: str
+    size: int
+    largest: int | None = None
+    """If given, sizes are drawn evenly from ``size`` to this."""
+    distributions: tuple[str, ...] = ()
+    """Used in turn. None given means the problem's first."""
+    seed: int = 0
+    exact: bool = False
+    """Whether to prove each label, not only search for it."""
+    time_limit: float | None = None
+    optima: int = 1
+    """How many searches to run per instance. Every different best solution is kept."""
+
+    def __post_init__(self) -> None:
+        generators = toolkit_for(self.problem).generators
+        for name in self.distributions:
+            look_up(generators, name, f"{self.problem} distribution")
+        require(self.size >= 1, "the size must be at least 1")
+        require(self.largest is None or self.largest >= self.size, "largest is below the size")
+        require(self.optima >= 1, "optima must be at least 1")
+        require(self.seed >= 0, "the seed must not be negative")
+
+    def example(self, index: int) -> Example:
+        rng = np.random.default_rng([self.seed, self.size, index])
+        generators = toolkit_for(self.problem).generators
+        names = self.distributions or tuple(generators)[:1]
+        size = int(rng.integers(self.size, (self.largest or self.size) + 1))
+        instance = generators[names[index % len(names)]](size, rng)
+        results = [
+            solve(
+                instance, "exact" if self.exact and not seed else "auto", self.time_limit, seed, 1
+            )
+            for seed in range(self.optima)
+        ]
+        best = min(instance.sign * result.objective for result in results)
+        optima = {
+            instance.decisions(result.solution).tobytes(): result.solution
+            for result in results
+            if instance.sign * result.objective <= best + 1e-12 * abs(best)
+        }
+        proved = any(result.status == "optimal" for result in results)
+        return Example(instance, tuple(optima.values()), proved)
+
+
+def generate(
+    recipe: Recipe,
+    count: int,
+    path: Path,
+    executor: Executor | None = None,
+    progress: Callable[[int], None] | None = None,
+) -> None:
+    """Write examples until ``path`` holds ``count``. Those that it holds already are kept."""
+    header = dataset.header_line(recipe.problem, dataclasses.asdict(recipe))
+    done = _resume(path, header.encode())
+    with path.open("ab", buffering=0) as file:
+        lines = map_in_order(partial(_line, recipe), range(done, count), executor)
+        for written, line in enumerate(lines, start=done + 1):
+            file.write(line.encode())
+            if progress is not None:
+                progress(written)
+
+
+def _line(recipe: Recipe, index: int) -> str:
+    return dataset.example_line(recipe.example(index))
+
+
+def _resume(path: Path, header: bytes) -> int:
+    """How many whole examples the file holds. A line that a kill cut short is removed."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if not path.exists() or not path.stat().st_size:
+        path.write_bytes(header)
+    with path.open("r+b") as file:
+        if file.readline(len(header)) != header:
+            raise InputError(f"{path} exists and was not made by these options; choose another")
+        lengths = [len(line) for line in file if line.endswith(b"\n")]
+        file.truncate(len(header) + sum(lengths))
+    return len(lengths)

@@ -1,0 +1,1 @@
+"""The autoregressive GNN paper's experiments: one module per study."""

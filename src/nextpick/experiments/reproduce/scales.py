@@ -1,0 +1,105 @@
+"""How large an experiment is."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class StudyScale:
+    """The alignment study."""
+
+    instances: int
+    size: int
+    layers: int
+    width: int
+    partials: int
+    epochs: int
+    decoded: int
+    """How many training instances are decoded each epoch."""
+    tested: int
+
+
+@dataclass(frozen=True)
+class Shrink:
+    """How the comparison's models are cut down from the paper's. All get the same."""
+
+    layers: int
+    width: int
+    batch_size: int
+    rate: float
+    minutes: float
+    large_minutes: float
+    """For the runs on the larger data sets."""
+    epochs: int
+
+
+@dataclass(frozen=True)
+class Scale:
+    name: str
+    study: StudyScale
+    size: int
+    instances: int
+    validation: int
+    table3_instances: int
+    efficient_tsp_instances: int
+    difusco_instances: int
+    tests: dict[int, int]
+    """How many test instances of each size."""
+    diffusion_steps: int
+    diffusion_commit: float
+    """The AR diffusion model's share of decisions per reverse chain."""
+    shrink: Shrink | None
+    compile: bool
+
+
+PAPER = Scale(
+    name="paper",
+    study=StudyScale(
+        5000, 100, layers=4, width=128, partials=50, epochs=20, decoded=5000, tested=1000
+    ),
+    size=50,
+    instances=10_000,
+    validation=1000,
+    table3_instances=200_000,
+    efficient_tsp_instances=1_000_000,
+    difusco_instances=1_502_000,
+    tests={50: 1000, 100: 1000, 200: 200, 500: 50},
+    diffusion_steps=50,
+    diffusion_commit=0.0,
+    shrink=None,
+    compile=False,
+)
+REDUCED = Scale(
+    name="reduced",
+    study=StudyScale(1000, 50, layers=4, width=64, partials=10, epochs=15, decoded=64, tested=200),
+    size=50,
+    instances=10_000,
+    validation=32,
+    table3_instances=20_000,
+    efficient_tsp_instances=20_000,
+    difusco_instances=10_000,
+    tests={50: 200, 100: 64, 200: 16, 500: 4},
+    diffusion_steps=4,
+    diffusion_commit=0.1,
+    shrink=Shrink(
+        layers=8, width=64, batch_size=16, rate=1e-3, minutes=30, large_minutes=3, epochs=10
+    ),
+    compile=True,
+)
+TOY = Scale(
+    name="toy",
+    study=StudyScale(4, 24, layers=1, width=8, partials=2, epochs=3, decoded=2, tested=2),
+    size=12,
+    instances=4,
+    validation=2,
+    table3_instances=6,
+    efficient_tsp_instances=6,
+    difusco_instances=4,
+    tests={12: 2, 24: 2},
+    diffusion_steps=2,
+    diffusion_commit=0.5,
+    shrink=Shrink(
+        layers=1, width=8, batch_size=4, rate=1e-3, minutes=1e-3, large_minutes=1e-3, epochs=3
+    ),
+    compile=False,
+)
+SCALES = {scale.name: scale for scale in (REDUCED, PAPER, TOY)}

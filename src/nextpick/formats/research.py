@@ -1,0 +1,57 @@
+"""The one-instance-a-line formats of the neural combinatorial optimisation literature.
+
+x1 y1 x2 y2 … output t1 t2 … t1          a tour, counted from 1
+u1 v1 u2 v2 … label b1 b2 …              edges counted from 0, and a bit per vertex
+"""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from nextpick.core.errors import InputError
+from nextpick.core.example import Example
+from nextpick.core.problem import as_integers
+from nextpick.core.settings import require
+from nextpick.formats.numbers import parse_numbers
+from nextpick.toolkits import toolkit_for
+from nextpick.tsp.instance import TSP
+from nextpick.vertex_sets.instance import VertexSetProblem
+
+MARKER = re.compile(r"(?<!\S)(output|label)(?!\S)", re.I)
+
+
+def parse(text: str, problem: str | None) -> Iterator[Example]:
+    for number, line in enumerate(text.splitlines(), start=1):
+        if not line.strip():
+            continue
+        try:
+            parts = MARKER.split(line)
+            require(len(parts) == 3, "it needs one 'output' or 'label'; the file may be truncated")
+            instance, marker, solution = parts
+            if marker.lower() == "output":
+                yield _tour(instance, solution)
+            else:
+                yield _vertex_set(instance, solution, problem)
+        except InputError as error:
+            raise InputError(f"line {number}: {error}") from None
+
+
+def _tour(coordinates: str, tour: str) -> Example:
+    numbers = parse_numbers(coordinates, "the coordinates")
+    require(len(numbers) % 2 == 0, "it has an odd number of coordinates")
+    instance = TSP(numbers.reshape(-1, 2), labels=range(1, len(numbers) // 2 + 1))
+    cities = as_integers(parse_numbers(tour, "the tour"), "the tour")
+    require(bool((cities > 0).all()), "the tour must count cities from 1")
+    return Example(instance, (instance.check(cities - 1),) if len(cities) else ())
+
+
+def _vertex_set(edges: str, label: str, problem: str | None) -> Example:
+    kind = None if problem is None else toolkit_for(problem).problem
+    if kind is None or not issubclass(kind, VertexSetProblem):
+        raise InputError("it holds a graph; say whether the problem is mis or mvc")
+    ends, bits = parse_numbers(edges, "the edges"), parse_numbers(label, "the label")
+    require(len(ends) % 2 == 0, "it has an odd number of edge ends")
+    require(bool(np.isin(bits, (0, 1)).all()), "the label must hold only 0 and 1")
+    instance = kind(ends.reshape(-1, 2), size=len(bits) or None)
+    return Example(instance, (instance.check(np.flatnonzero(bits)),) if len(bits) else ())

@@ -1,0 +1,170 @@
+"""TSPLIB instances and tours (Reinelt, 1995)."""
+
+import re
+from collections.abc import Hashable, Sequence
+
+import numpy as np
+
+from nextpick.core.arrays import Floats, Ints
+from nextpick.core.errors import InputError, look_up
+from nextpick.core.problem import as_integers
+from nextpick.core.result import Result
+from nextpick.core.settings import require
+from nextpick.formats.numbers import parse_numbers
+from nextpick.tsp.instance import TSP
+from nextpick.tsp.metrics import TAGS
+
+KEYWORD = re.compile(r"\n[ \t]*([A-Za-z_]\w*)[ \t]*(:?)")
+SIGNATURE = re.compile(
+    r"^[ \t]*((NAME|TYPE|COMMENT|DIMENSION|EDGE_WEIGHT_TYPE)[ \t]*:|\w+_SECTION)", re.I | re.M
+)
+SECTIONS = {
+    "NODE_COORD_SECTION",
+    "DISPLAY_DATA_SECTION",
+    "EDGE_WEIGHT_SECTION",
+    "FIXED_EDGES_SECTION",
+    "TOUR_SECTION",
+}
+METRICS = {name.upper(): name for name in TAGS if name not in ("euclidean", "haversine")}
+# Whether the numbers fill the upper triangle row by row, and whether they include the diagonal.
+TRIANGLES = {
+    "UPPER_ROW": (True, False),
+    "LOWER_COL": (True, False),
+    "UPPER_DIAG_ROW": (True, True),
+    "LOWER_DIAG_COL": (True, True),
+    "LOWER_ROW": (False, False),
+    "UPPER_COL": (False, False),
+    "LOWER_DIAG_ROW": (False, True),
+    "UPPER_DIAG_COL": (False, True),
+}
+
+
+class _Fields(dict[str, str]):
+    """Each keyword's text."""
+
+    def __missing__(self, keyword: str) -> str:
+        raise InputError(f"there is no {keyword}; the file may be truncated")
+
+    def word(self, keyword: str) -> str:
+        """The value without any remark after it."""
+        return (self[keyword].upper().split() or [""])[0]
+
+    def numbers(self, section: str, count: int | None = None) -> Floats:
+        numbers = parse_numbers(self[section], section)
+        if count is not None and len(numbers) != count:
+            cause = "the file may be truncated" if len(numbers) < count else "check the header"
+            raise InputError(
+                f"{section} has {len(numbers):,} numbers, but the header implies {count:,}; {cause}"
+            )
+        return numbers
+
+    def ids_until_end(self, section: str) -> Ints:
+        ids = as_integers(self.numbers(section), section)
+        ends = np.flatnonzero(ids == -1)
+        return ids[: ends[0]] if len(ends) else ids
+
+
+def parse(text: str) -> TSP:
+    """Cities keep the file's numbers as their labels."""
+    fields = _split(text)
+    kind = fields.word("TYPE") if "TYPE" in fields else "TSP"
+    require(kind in ("TSP", "ATSP"), f"its TYPE is {kind}, and only TSP and ATSP are instances")
+    require(fields.word("DIMENSION").isdecimal(), "DIMENSION must be a whole number")
+    size, weight_type = int(fields.word("DIMENSION")), fields.word("EDGE_WEIGHT_TYPE")
+
+    if weight_type == "EXPLICIT":
+        matrix, metric, points = _matrix(fields, size), "euclidean", None
+        ids = np.arange(1, size + 1)
+        for section in fields.keys() & {"NODE_COORD_SECTION", "DISPLAY_DATA_SECTION"}:
+            solid = section == "NODE_COORD_SECTION" and "THREED" in fields.get(
+                "NODE_COORD_TYPE", ""
+            )
+            points = _coordinates(fields, section, size, 3 if solid else 2)[1]
+    else:
+        matrix, metric = None, look_up(METRICS, weight_type, "EDGE_WEIGHT_TYPE")
+        axes = 3 if metric.endswith("3d") or metric.startswith("xray") else 2
+        ids, points = _coordinates(fields, "NODE_COORD_SECTION", size, axes)
+
+    fixed = np.empty(0, np.int64)
+    if "FIXED_EDGES_SECTION" in fields:
+        fixed = _indices(ids, fields.ids_until_end("FIXED_EDGES_SECTION"))
+        require(len(fixed) % 2 == 0, "FIXED_EDGES_SECTION ends in the middle of an edge")
+    return TSP(
+        points,
+        metric=metric,
+        distances=matrix,
+        labels=ids.tolist(),
+        fixed_edges=fixed.reshape(-1, 2),
+    )
+
+
+def parse_tour(text: str, instance: TSP) -> Ints:
+    """The first tour in a tour file, as a solution of the instance."""
+    ids = _split(text).ids_until_end("TOUR_SECTION")
+    return instance.check(_indices(_numbering(instance.labels), ids))
+
+
+def format_tour(name: str, instance: TSP, result: Result) -> str:
+    header = [
+        f"NAME : {' '.join(name.split())}",
+        f"COMMENT : Length {result.objective:.15g}",
+        "TYPE : TOUR",
+        f"DIMENSION : {instance.size}",
+        "TOUR_SECTION",
+    ]
+    ids = _numbering(instance.labels)[result.solution].tolist()
+    return "\n".join([*header, *map(str, ids), "-1", "EOF", ""])
+
+
+def _numbering(labels: Sequence[Hashable]) -> Ints:
+    """A file's own numbers, where the labels are such; otherwise 1 to n."""
+    if isinstance(labels, list) and all(isinstance(label, int) for label in labels):
+        return np.array(labels, np.int64)
+    return np.arange(1, len(labels) + 1)
+
+
+def _split(text: str) -> _Fields:
+    _, *pieces = KEYWORD.split("\n" + text)
+    fields = _Fields()
+    if pieces and pieces[-3].upper() == "EOF" and not pieces[-1].strip("\n \t\x1a"):
+        del pieces[-3:]
+    for word, colon, body in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True):
+        keyword = word.upper()
+        require(keyword != "EOF", "there is more after EOF")
+        if keyword in SECTIONS or (colon and not keyword.endswith("_SECTION")):
+            require(keyword not in fields or keyword == "COMMENT", f"{keyword} appears twice")
+            fields[keyword] = body
+        elif fields.keys() & SECTIONS or keyword.endswith("_SECTION"):
+            raise InputError(f"unexpected {word!r}; the file is truncated, or not one for a TSP")
+    return fields
+
+
+def _coordinates(fields: _Fields, section: str, size: int, axes: int) -> tuple[Ints, Floats]:
+    """The ids and their points, in order of id."""
+    rows = fields.numbers(section, size * (axes + 1)).reshape(size, axes + 1)
+    rows = rows[rows[:, 0].argsort(kind="stable")]
+    ids = as_integers(rows[:, 0], f"the first column of {section}")
+    for repeated in ids[1:][ids[1:] == ids[:-1]]:
+        raise InputError(f"{section} lists city {repeated} twice")
+    for faulty in ids[~np.isfinite(rows).all(axis=1) | (ids < 0)]:
+        raise InputError(f"{section}: city {faulty} has a negative id or a missing coordinate")
+    return ids, rows[:, 1:]
+
+
+def _matrix(fields: _Fields, size: int) -> Floats:
+    layout = fields.word("EDGE_WEIGHT_FORMAT")
+    if layout == "FULL_MATRIX":
+        return fields.numbers("EDGE_WEIGHT_SECTION", size * size).reshape(size, size)
+    upper, diagonal = look_up(TRIANGLES, layout, "EDGE_WEIGHT_FORMAT")
+    numbers = fields.numbers("EDGE_WEIGHT_SECTION", size * (size + (1 if diagonal else -1)) // 2)
+    triangle = np.tri(size, k=0 if diagonal else -1, dtype=np.bool_)
+    matrix = np.zeros((size, size))
+    matrix[triangle.T if upper else triangle] = numbers
+    return matrix + matrix.T
+
+
+def _indices(ids: Ints, named: Ints) -> Ints:
+    for unknown in named[~np.isin(named, ids)]:
+        raise InputError(f"there is no city {unknown}")
+    order = ids.argsort()
+    return order[np.searchsorted(ids, named, sorter=order)]

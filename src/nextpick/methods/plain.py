@@ -1,0 +1,16 @@
+"""Construction with neither a network nor search."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from nextpick.core.run import Run
+from nextpick.toolkits import toolkit_for
+
+
+@dataclass(frozen=True)
+class Plain:
+    """The classic baselines: shortest edges first for a tour, least degree first for a graph."""
+
+    def run(self, run: Run[Any]) -> None:
+        toolkit = toolkit_for(run.instance.kind)
+        run.finish(toolkit.begin([run.instance], toolkit.rules[0], run.rng))

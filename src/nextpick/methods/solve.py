@@ -1,0 +1,95 @@
+"""The one way in."""
+
+import dataclasses
+import math
+import os
+from collections.abc import Callable, Mapping
+from numbers import Integral, Real
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from nextpick.core.budget import Budget
+from nextpick.core.errors import InputError, Interrupted, look_up
+from nextpick.core.jit import watch_compiler
+from nextpick.core.problem import Problem
+from nextpick.core.result import Progress, Result
+from nextpick.core.run import Run
+from nextpick.core.settings import require
+from nextpick.methods.auto import Auto
+from nextpick.methods.beam import Beam
+from nextpick.methods.exact import Exact
+from nextpick.methods.greedy import Greedy
+from nextpick.methods.method import Method
+from nextpick.methods.plain import Plain
+
+METHODS: dict[str, Any] = {
+    method.__name__.lower(): method for method in (Auto, Greedy, Beam, Exact, Plain)
+}
+
+
+def solve(
+    instance: Problem,
+    method: Method | str = "auto",
+    time_limit: float | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+    initial: ArrayLike | None = None,
+    device: str = "cpu",
+    progress: Callable[[Progress], None] | None = None,
+) -> Result:
+    """Solve an instance, and return a solution that has been checked.
+
+    Args:
+        instance: A ``TSP``, ``MIS`` or ``MVC``.
+        method: A method, or its lower-case name for the defaults.
+        time_limit: Seconds, not counting the first run's compilation. Without one, a method
+            stops by a work count, and the same seed gives the same answer.
+        seed: Of all random choices.
+        threads: The most to use; by default one per core.
+        initial: A solution to start from. The result is never worse.
+        device: Where a network runs: ``"cpu"`` or ``"cuda"``.
+        progress: Called several times a second.
+
+    Raises:
+        InputError: An argument cannot be used.
+        Interrupted: On Ctrl-C. It carries the best result.
+    """
+    if not isinstance(instance, Problem):
+        raise InputError(f"instance must be a TSP, MIS or MVC, not {type(instance).__name__}")
+    method = named_method(method, {}) if isinstance(method, str) else method
+    require(hasattr(method, "run") and not isinstance(method, type), f"{method} is not a method")
+    if time_limit is not None and not (isinstance(time_limit, Real) and time_limit >= 0):
+        raise InputError(f"the time limit must be zero or more seconds, not {time_limit!r}")
+    require(isinstance(seed, Integral) and seed >= 0, "seed must be a whole number from 0")
+    threads = available_cores() if threads is None else threads
+    require(isinstance(threads, Integral) and threads >= 1, "threads must be at least 1")
+
+    budget = Budget(None if time_limit == math.inf else time_limit)
+    run = Run(instance, budget, seed, threads, device, progress)
+    with watch_compiler(run.pause_to_compile, budget.resume):
+        try:
+            if initial is not None:
+                run.offer(instance.check(initial))
+            method.run(run)
+        except KeyboardInterrupt:
+            budget.interrupted = True
+        if run.best is None and budget.interrupted:
+            Plain().run(run)
+        result = run.result()
+    if budget.interrupted:
+        raise Interrupted(result)
+    return result
+
+
+def named_method(name: str, options: Mapping[str, Any]) -> Method:
+    """The method of this name, with those of the options that are not None."""
+    kind = look_up(METHODS, name, "method")
+    given = {option: value for option, value in options.items() if value is not None}
+    for option in given.keys() - {field.name for field in dataclasses.fields(kind)}:
+        raise InputError(f"the method {name} has no option '{option}'")
+    return kind(**given)
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

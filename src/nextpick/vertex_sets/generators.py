@@ -1,0 +1,45 @@
+"""Random graphs, as edges on ``size`` vertices."""
+
+import math
+
+import numpy as np
+
+from nextpick.core.arrays import Ints
+
+
+def erdos_renyi(size: int, rng: np.random.Generator) -> Ints:
+    """Each edge with a probability that is drawn per graph from 0.03 to 0.07."""
+    pairs = size * (size - 1) // 2
+    picks = rng.choice(pairs, rng.binomial(pairs, rng.uniform(0.03, 0.07)), replace=False)
+    larger = ((1 + np.sqrt(1 + 8 * picks)) // 2).astype(np.int64)
+    return np.column_stack([picks - larger * (larger - 1) // 2, larger])
+
+
+def barabasi_albert(size: int, rng: np.random.Generator, links: int = 4) -> Ints:
+    """Each new vertex links to ``links`` old ones, drawn in proportion to their degree."""
+    ends: list[int] = []
+    for vertex in range(links, size):
+        chosen = set() if ends else set(range(links))
+        while len(chosen) < links:
+            chosen.add(ends[rng.integers(len(ends))])
+        ends += [end for old in sorted(chosen) for end in (old, vertex)]
+    return np.array(ends, np.int64).reshape(-1, 2)
+
+
+def model_rb(size: int, rng: np.random.Generator) -> Ints:
+    """Xu and Li's Model RB at its phase transition, with a planted solution.
+
+    The vertices form cliques of nearly equal size. Random pairs of cliques are joined by a share
+    of their possible edges, but never at two planted vertices. One vertex per clique is planted,
+    so the largest independent set has exactly as many vertices as there are cliques.
+    """
+    growth, tightness = 0.8, rng.uniform(0.25, 0.5)
+    count = max(round(size ** (1 / (1 + growth))), 1)
+    cliques = np.array_split(rng.permutation(size), count)
+    edges = [clique[np.column_stack(np.triu_indices(len(clique), 1))] for clique in cliques]
+    for _ in range(int(-growth / math.log(1 - tightness) * count * math.log(count))):
+        one, other = (cliques[index] for index in rng.choice(count, 2, replace=False))
+        pairs = len(one) * len(other)
+        picks = 1 + rng.choice(pairs - 1, int(tightness * pairs), replace=False)
+        edges.append(np.column_stack([one[picks // len(other)], other[picks % len(other)]]))
+    return np.concatenate(edges)

@@ -1,0 +1,132 @@
+"""Independent set and vertex cover instances. Each solution is the other's complement."""
+
+from collections.abc import Hashable, Iterable
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from nextpick.core.arrays import Bools, Floats, Ints, owners_of
+from nextpick.core.errors import InputError
+from nextpick.core.problem import Problem, as_floats, as_integers, as_pairs
+from nextpick.core.settings import require
+from nextpick.vertex_sets.adjacency import from_edges
+
+VERTEX_LIMIT = 100_000_000
+
+
+class VertexSetProblem(Problem):
+    """Choose vertices of an undirected graph.
+
+    Args:
+        graph: A SciPy sparse matrix, whose diagonal is ignored; a NetworkX graph, whose nodes
+            become the labels; or ``(m, 2)`` edges counted from 0. A vertex with a loop is in
+            no independent set and in every cover.
+        weights: A number per vertex, none of them negative.
+        size: The number of vertices, where the last ones are on no edge.
+        labels: A name for each vertex.
+    """
+
+    item = "vertex"
+    covering: ClassVar[bool]
+
+    def __init__(
+        self,
+        graph: Any,
+        weights: ArrayLike | None = None,
+        *,
+        size: int | None = None,
+        labels: Iterable[Hashable] | None = None,
+    ) -> None:
+        edges, own_size, own_labels = _edges_of(graph)
+        size = own_size if size is None else size
+        require(size <= VERTEX_LIMIT, f"{size:,} vertices are past the limit of {VERTEX_LIMIT:,}")
+        super().__init__(size, own_labels if labels is None else labels)
+        edges = self._indices(edges, "an edge")
+        self.adjacency = from_edges(edges, size)
+        self.looped = np.zeros(size, np.bool_)
+        self.looped[edges[edges[:, 0] == edges[:, 1], 0]] = True
+        self.weights = np.ones(size) if weights is None else self._checked_weights(weights)
+
+    @property
+    def weighted(self) -> bool:
+        return bool((self.weights != 1).any())
+
+    def from_independent(self, independent: Bools) -> Ints:
+        """This problem's solution, given which vertices are in the independent set."""
+        return np.flatnonzero(independent != self.covering)
+
+    def to_independent(self, solution: Ints) -> Bools:
+        independent = np.full(self.size, self.covering)
+        independent[solution] = not self.covering
+        return independent
+
+    def objective(self, solution: Ints) -> float:
+        return float(self.weights[solution].sum())
+
+    def check(self, solution: ArrayLike) -> Ints:
+        """The vertices in ascending order."""
+        vertices = np.sort(self._distinct_indices(solution, "the solution"))
+        independent = self.to_independent(vertices)
+        fault = "neither end" if self.covering else "both ends"
+        for vertex in np.flatnonzero(independent & self.looped):
+            raise InputError(f"the solution holds {fault} of the loop at {self._name(vertex)}")
+        starts, ends = owners_of(self.adjacency.bounds), self.adjacency.neighbours
+        for edge in np.flatnonzero(independent[starts] & independent[ends]):
+            raise InputError(
+                f"the solution holds {fault} of the edge "
+                f"from {self._name(starts[edge])} to {self._name(ends[edge])}"
+            )
+        return vertices
+
+    def decisions(self, solution: Ints) -> Ints:
+        return np.column_stack([solution, solution])
+
+    def to_record(self) -> dict[str, Any]:
+        loops = self.decisions(np.flatnonzero(self.looped))
+        edges = np.concatenate([self.adjacency.edges(), loops])
+        weights = self.weights.tolist() if self.weighted else None
+        return {"size": self.size, "edges": edges.tolist(), "weights": weights}
+
+    @classmethod
+    def from_record(cls, record: dict[str, Any]) -> Self:
+        return cls(record["edges"], record["weights"], size=record["size"])
+
+    def _checked_weights(self, values: ArrayLike) -> Floats:
+        weights = as_floats(values, "weights")
+        if weights.shape != (self.size,):
+            raise InputError(f"weights of shape {weights.shape} do not fit {self.size} vertices")
+        for vertex in np.flatnonzero(~(np.isfinite(weights) & (weights >= 0))):
+            raise InputError(f"{self._name(vertex)} has the weight {weights[vertex]}")
+        return weights
+
+
+class MIS(VertexSetProblem):
+    """Find the heaviest set of vertices with no edge among them."""
+
+    kind = "mis"
+    sign = -1
+    covering = False
+
+
+class MVC(VertexSetProblem):
+    """Find the lightest set of vertices that touches every edge."""
+
+    kind = "mvc"
+    sign = 1
+    covering = True
+
+
+def _edges_of(graph: Any) -> tuple[Ints, int, list[Hashable] | None]:
+    """The edges, vertex count and labels. Types are told by their methods, to import nothing."""
+    if hasattr(graph, "tocoo"):
+        square = len(graph.shape) == 2 and graph.shape[0] == graph.shape[1]
+        require(square, f"an adjacency matrix must be square, not of shape {graph.shape}")
+        edges = np.column_stack(graph.nonzero()).astype(np.int64)
+        return edges[edges[:, 0] != edges[:, 1]], graph.shape[0], None
+    if hasattr(graph, "adj"):
+        number = {node: index for index, node in enumerate(graph)}
+        pairs = [(number[one], number[other]) for one, other in graph.edges()]
+        return np.array(pairs, np.int64).reshape(-1, 2), len(number), list(number)
+    edges = as_pairs(as_integers(graph, "edges"), "edges")
+    return edges, int(edges.max(initial=-1)) + 1, None

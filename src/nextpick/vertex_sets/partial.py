@@ -1,0 +1,100 @@
+"""Independent sets and covers under construction."""
+
+import copy
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Self
+
+import numpy as np
+
+from nextpick.core.arrays import Ints, bounds_of, owners_of, select_members
+from nextpick.core.budget import Budget
+from nextpick.core.partial import Partial
+from nextpick.core.ranking import Ranking, rank
+from nextpick.vertex_sets import picks as kernels
+from nextpick.vertex_sets.adjacency import Adjacency
+from nextpick.vertex_sets.instance import VertexSetProblem
+from nextpick.vertex_sets.least_degree import least_degree_set
+from nextpick.vertex_sets.picks import Picks
+
+
+class PartialSets(Partial):
+    """Rules: ``open`` adds the likeliest undecided vertex. ``unchosen``, the paper's rule for
+    covers, adds the likeliest vertex even if it covers nothing new.
+    """
+
+    plain_name = "least_degree"
+
+    def __init__(
+        self, instances: Sequence[VertexSetProblem], rule: str, rng: np.random.Generator
+    ) -> None:
+        bounds = bounds_of([instance.size for instance in instances])
+        graphs = [instance.adjacency for instance in instances]
+        graph = Adjacency(
+            bounds_of(np.concatenate([each.degrees for each in graphs])),
+            np.concatenate([each.neighbours + bounds[k] for k, each in enumerate(graphs)]),
+        )
+        covering = instances[0].covering
+        looped = np.concatenate([instance.looped for instance in instances])
+        open_degrees = np.diff(bounds_of(~looped[graph.neighbours])[graph.bounds])
+        is_open = ~looped & (open_degrees > 0) if covering else ~looped
+        self.remaining = np.diff(bounds_of(is_open)[bounds])
+        self.picks = Picks(
+            bounds=bounds,
+            graph=graph,
+            chosen=looped & covering,
+            is_open=is_open,
+            open_degrees=open_degrees,
+            remaining=self.remaining,
+            covering=covering,
+            open_only=rule == "open",
+        )
+
+    def open_vertices(self) -> tuple[Ints, Ints]:
+        """The open vertices in their members' numbering, and each member's bounds among them."""
+        bounds = bounds_of(self.remaining)
+        return np.flatnonzero(self.picks.is_open) - self.picks.bounds[owners_of(bounds)], bounds
+
+    def commit(self, ranking: Ranking, goals: Ints) -> Ints:
+        taken = np.zeros_like(goals)
+        kernels.commit(self.picks, ranking, goals, taken)
+        return taken
+
+    def rivals(self, ranking: Ranking, limit: int) -> Ints:
+        places = np.full((len(self.remaining), limit), -1)
+        kernels.list_rivals(self.picks, ranking, places)
+        return places
+
+    def plain_ranking(self) -> Ranking:
+        """Least degree first for a set, and greatest first for a cover."""
+        vertices, bounds = self.open_vertices()
+        degrees = self.picks.open_degrees[self.picks.is_open].astype(np.float64)
+        scores = degrees if self.picks.covering else -degrees
+        return rank(owners_of(bounds), np.column_stack([vertices] * 2), scores, len(bounds) - 1)
+
+    def finish(self, budget: Budget) -> None:
+        """The least-degree independent set of what is open, or its complement."""
+        picks = self.picks
+        independent = least_degree_set(picks.graph.induced(picks.is_open))
+        picks.chosen[picks.is_open] = independent != picks.covering
+        picks.is_open[:], self.remaining[:] = False, 0
+
+    def take(self, members: Ints) -> Self:
+        old, new = self.picks, copy.copy(self)
+        rows, bounds = select_members(old.bounds, members)
+        entries, entry_bounds = select_members(old.graph.bounds, rows)
+        shifts = (np.arange(len(rows)) - rows)[owners_of(entry_bounds)]
+        new.remaining = self.remaining[members]
+        new.picks = old._replace(
+            bounds=bounds,
+            graph=Adjacency(entry_bounds, old.graph.neighbours[entries] + shifts),
+            chosen=old.chosen[rows],
+            is_open=old.is_open[rows],
+            open_degrees=old.open_degrees[rows],
+            remaining=new.remaining,
+        )
+        return new
+
+    def solutions(self) -> list[Ints]:
+        chosen = self.picks.chosen
+        return [np.flatnonzero(chosen[start:stop]) for start, stop in pairwise(self.picks.bounds)]

@@ -1,0 +1,48 @@
+"""The parts of both vertex set problems, gathered for the rest of the package."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from nextpick.core.arrays import Ints
+from nextpick.core.run import Run
+from nextpick.core.toolkit import Toolkit
+from nextpick.vertex_sets import annealing, encodings, generators
+from nextpick.vertex_sets.instance import MIS, MVC, VertexSetProblem
+from nextpick.vertex_sets.partial import PartialSets
+
+GRAPHS: dict[str, Callable[[int, np.random.Generator], Ints]] = {
+    "er": generators.erdos_renyi,
+    "ba": generators.barabasi_albert,
+    "rb": generators.model_rb,
+}
+
+
+def _prove(run: Run[VertexSetProblem]) -> None:
+    from nextpick.vertex_sets.exact import prove  # Only a proof loads HiGHS.
+
+    prove(run)
+
+
+def _toolkit(
+    problem: type[VertexSetProblem], rules: tuple[str, ...]
+) -> Toolkit[VertexSetProblem, PartialSets]:
+    def generator(name: str) -> Callable[[int, np.random.Generator], VertexSetProblem]:
+        return lambda size, rng: problem(GRAPHS[name](size, rng), size=size)
+
+    return Toolkit(
+        problem=problem,
+        generators={name: generator(name) for name in GRAPHS},
+        begin=PartialSets,
+        rules=rules,
+        encodings={"residual": encodings.RESIDUAL, "input_bit": encodings.INPUT_BIT},
+        default_model=problem.kind,
+        obstacle_to_learning=lambda instance: "vertex weights" if instance.weighted else None,
+        search=annealing.search,
+        prove=_prove,
+        proof_limit=100_000,
+    )
+
+
+INDEPENDENT_SETS = _toolkit(MIS, ("open",))
+COVERS = _toolkit(MVC, ("open", "unchosen"))

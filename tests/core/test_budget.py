@@ -1,0 +1,30 @@
+import time
+
+from nextpick.core.budget import Budget
+
+
+def test_slices_cover_the_work_once_and_in_order():
+    assert [item for piece in Budget().slices(1000) for item in piece] == list(range(1000))
+
+
+def test_an_expired_budget_gives_no_slice_and_says_why():
+    budget = Budget(0)
+    assert list(budget.slices(10)) == []
+    assert budget.ran_out
+
+
+def test_paused_time_is_not_charged():
+    budget = Budget(10)
+    budget.pause()
+    before = budget.elapsed
+    time.sleep(0.3)
+    assert budget.elapsed == before
+    budget.resume()
+    assert budget.elapsed < before + 0.3
+
+
+def test_a_share_expires_without_expiring_the_whole():
+    budget = Budget(100)
+    with budget.share(0):
+        assert budget.expired()
+    assert not budget.expired()

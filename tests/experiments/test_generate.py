@@ -1,0 +1,38 @@
+import pytest
+
+from nextpick import InputError, read_examples
+from nextpick.experiments.generate import Recipe, generate
+from nextpick.experiments.workers import local_workers
+
+RECIPE = Recipe("tsp", 10, largest=20, distributions=("uniform", "clustered"))
+
+
+def test_a_cut_file_resumes_to_the_same_bytes_on_any_number_of_workers(tmp_path):
+    whole, cut = tmp_path / "whole", tmp_path / "cut"
+    generate(RECIPE, 12, whole)
+    cut.write_bytes(whole.read_bytes()[:3000])
+    written = []
+    with local_workers(2) as executor:
+        generate(RECIPE, 12, cut, executor, written.append)
+    assert cut.read_bytes() == whole.read_bytes()
+    assert 1 < written[0] < 12
+    assert len({example.instance.size for example in read_examples(whole)}) > 3
+
+
+def test_a_file_made_otherwise_is_left_alone(tmp_path):
+    (tmp_path / "notes").write_text("mine")
+    with pytest.raises(InputError, match="not made by these options"):
+        generate(RECIPE, 1, tmp_path / "notes")
+    assert (tmp_path / "notes").read_text() == "mine"
+
+
+@pytest.mark.parametrize("exact", [False, True])
+def test_several_optima_are_kept_and_only_a_proof_counts_as_proved(exact):
+    example = Recipe("mis", 60, exact=exact, optima=6).example(0)
+    assert example.proved == exact
+    assert len({tuple(solution) for solution in example.solutions}) == len(example.solutions) > 1
+    assert {len(solution) for solution in example.solutions} == {example.reference}
+
+
+def test_one_tour_in_either_direction_is_one_optimum():
+    assert len(Recipe("tsp", 15, optima=6).example(0).solutions) == 1

@@ -1,0 +1,114 @@
+import csv
+
+import pytest
+
+from nextpick import InputError
+from nextpick.experiments.reproduce.lab import Lab
+from nextpick.experiments.reproduce.report import alignment
+from nextpick.experiments.reproduce.scales import PAPER, REDUCED, TOY
+from nextpick.experiments.reproduce.studies import STUDIES, reproduce
+from nextpick.training.checkpoint import Epoch
+
+pytestmark = pytest.mark.xdist_group("reproduce")  # The studies share their trained models.
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("reproduce")
+
+
+def run(folder, name, *tables):
+    reproduce(name, Lab(folder, TOY), lambda job, done: None)
+    files = [(folder / name / f"{table}.csv").read_text("utf-8").splitlines() for table in tables]
+    return [list(csv.DictReader(lines)) for lines in files]
+
+
+def test_alignment(folder):
+    epochs, table = run(folder, "alignment", "epochs", "alignment")
+    assert (len(table), len(epochs)) == (3 * 6 + 1, 19 * 2 * 3)
+    last = {(e["problem"], e["architecture"], e["mode"]): e for e in epochs if e["epoch"] == "3"}
+    for row in table:
+        nar, ar = (last[row["problem"], row["architecture"], mode] for mode in ("NAR", "AR"))
+        assert (row["NAR last gap %"], row["AR last gap %"]) == (nar["gap"], ar["gap"])
+        assert int(ar["steps"]) == 2 * int(nar["steps"])
+    assert {file.name for file in folder.glob("alignment/*.png")} == {"curves.png", "bars.png"}
+
+
+def test_baseline_curves(folder):
+    [table] = run(folder, "baseline-curves", "curves")
+    assert [row["model"] for row in table] == [
+        "EfficientTSP (4)",
+        "EfficientTSP (6)",
+        "DIFUSCO (4)",
+    ]
+    assert all(float(row["last gap %"]) >= 0 for row in table)
+
+
+def test_table1(folder):
+    raw, usual, papers = run(folder, "table1", "rows", "gap_over_optimum", "gap_over_objective")
+    assert [row["source"] for row in usual] == ["measured"] * 5 + ["quoted"] * 5
+    for row, paper in zip(usual[:5], papers, strict=False):
+        gaps = [float(r["gap"]) for r in raw if (r["model"], r["size"]) == (row["model"], "24")]
+        assert float(row["TSP24"]) == pytest.approx(sum(gaps) / 2, abs=1e-9)
+        assert float(paper["TSP24"]) <= float(row["TSP24"])
+    assert (papers[8]["TSP500"], float(usual[8]["TSP500"])) == (
+        "17.95",
+        pytest.approx(21.88, abs=0.01),
+    )
+
+
+def test_table3(folder):
+    [table] = run(folder, "table3", "table3")
+    assert [row["source"] for row in table] == ["measured"] * 2 + ["quoted"] * 9
+    assert float(table[1]["gap %"]) < float(table[0]["gap %"])
+
+
+def test_runtime(folder):
+    raw, table = run(folder, "runtime", "rows", "runtime")
+    assert (len(table), len(raw)) == (10, 20)
+    assert float(table[0]["seconds"]) == pytest.approx(
+        sum(float(r["seconds"]) for r in raw[:2]) / 2
+    )
+
+
+def test_controls(folder):
+    training, commits = run(folder, "controls", "training_gaps", "commits_gaps")
+    assert (len(training), len(commits)) == (6, 7)
+    assert all(float(row["MVC48"]) >= 0 for row in training + commits)
+    lab = Lab(folder, TOY)
+    STUDIES["controls"](lab)
+    histories = [
+        lab.jobs[f"train study-mis-gated_gcn-{name}"].marker for name in ("ar", "nar-equal-updates")
+    ]
+    assert all('"steps": 6' in path.read_text() for path in histories)
+
+
+def test_an_interrupted_study_goes_on_with_the_jobs_that_are_left(tmp_path):
+    def stop_at_difusco(job, done):
+        if "difusco" in job:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        reproduce("baseline-curves", Lab(tmp_path, TOY), stop_at_difusco)
+    shown = {}
+    reproduce("baseline-curves", Lab(tmp_path, TOY), shown.__setitem__)
+    assert shown == {"train difusco-4": 1}
+    with pytest.raises(InputError, match="another scale"):
+        Lab(tmp_path, REDUCED)
+
+
+def test_the_papers_scale_plans_the_papers_runs(tmp_path):
+    lab = Lab(tmp_path, PAPER)
+    STUDIES["table1"](lab)
+    assert {"train difusco-1502000", "train difusco-10000", "label tsp500-50-seed3"} <= set(
+        lab.jobs
+    )
+
+
+def test_alignment_is_a_rank_correlation():
+    def history(gaps):
+        return [Epoch(0, 0, 0, loss, 0, gap) for loss, gap in zip((3, 2, 1), gaps, strict=True)]
+
+    assert alignment(history((100, 5, 4))) == pytest.approx(1)
+    assert alignment(history((5, 4, 6))) == pytest.approx(-0.5)
+    assert alignment(history((1, 1, 1))) is None

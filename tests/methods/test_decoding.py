@@ -1,0 +1,92 @@
+import numpy as np
+import pytest
+from support import random_instance
+
+from nextpick import Beam, Greedy, solve
+from nextpick.core.budget import Budget
+from nextpick.core.ranking import group
+from nextpick.methods.decoding import decode, predictor
+from nextpick.models.model import load
+from nextpick.toolkits import toolkit_for
+
+RULES = [
+    ("tsp", "edge"),
+    ("tsp", "path"),
+    ("tsp", "heat_per_length"),
+    ("mis", "open"),
+    ("mvc", "open"),
+]
+
+
+def decoded(instances, rule, share, wrap=lambda predict: predict):
+    toolkit, budget, rng = toolkit_for(instances[0].kind), Budget(), np.random.default_rng(0)
+    partial = toolkit.begin(instances, rule, rng)
+    predict = wrap(predictor(load(toolkit.default_model), budget, rng))
+    list(decode(partial, predict, share, budget))
+    return [
+        each.check(found).tolist()
+        for each, found in zip(instances, partial.solutions(), strict=True)
+    ]
+
+
+@pytest.mark.parametrize(("problem", "rule"), RULES)
+@pytest.mark.parametrize("commit", [0, 1])
+def test_greedy_a_beam_of_one_and_a_batch_agree(problem, rule, commit):
+    instances = [random_instance(problem, size, seed=size) for size in (50, 31, 64)]
+    greedy = [solve(each, Greedy(commit=commit, rule=rule)).solution.tolist() for each in instances]
+    beam = Beam(width=1, rule=rule, single_pass=commit == 1)
+    assert [solve(each, beam).solution.tolist() for each in instances] == greedy
+    assert decoded(instances, rule, commit) == greedy
+
+
+@pytest.mark.parametrize(("share", "passes"), [(0, 32), (0.5, 6), (1, 1)])
+def test_the_share_sets_the_number_of_passes(share, passes):
+    calls = []
+
+    def counting(predict):
+        return lambda partial: calls.append(1) or predict(partial)
+
+    decoded([random_instance("tsp", 33)], "edge", share, counting)
+    assert len(calls) == passes
+
+
+@pytest.mark.parametrize(("problem", "rule"), RULES)
+def test_a_ranking_with_no_allowed_choice_falls_back_on_the_plain_one(problem, rule):
+    instances = [random_instance(problem, 40)]
+    nothing = group(np.zeros(0, int), np.zeros((0, 2), int), np.zeros(0), 1)
+    fallen_back = decoded(instances, rule, 0, lambda _: lambda partial: nothing)
+    assert fallen_back == decoded(instances, rule, 0, lambda _: lambda p: p.plain_ranking())
+
+
+@pytest.mark.parametrize(
+    ("problem", "size", "within"), [("tsp", 100, 2), ("mis", 100, 0.7), ("mvc", 100, 0.7)]
+)
+def test_the_shipped_model_alone_is_near_the_optimum_and_beats_the_plain_rule(
+    problem, size, within
+):
+    instances = [random_instance(problem, size, seed) for seed in range(20)]
+    best, learned, plain = (
+        sum(solve(each, method).objective for each in instances)
+        for method in ("auto", "greedy", "plain")
+    )
+    assert abs(learned - best) < min(best * within / 100, abs(plain - best))
+    assert [stage.name for stage in solve(instances[0], "greedy").stages] == ["greedy"]
+
+
+@pytest.mark.parametrize(("rule", "single_pass"), [("edge", False), ("path", True)])
+def test_a_wider_beam_finds_shorter_tours(rule, single_pass):
+    instances = [random_instance("tsp", 60, seed) for seed in range(10)]
+
+    def total(width, keep):
+        method = Beam(width=width, rule=rule, single_pass=single_pass, keep=keep)
+        return sum(solve(each, method).objective for each in instances)
+
+    assert total(1, "best") > total(12, "best") <= total(12, "likeliest")
+
+
+def test_a_cheap_rule_finishes_as_a_stage_of_its_own():
+    result = solve(random_instance("tsp", 20_000), "greedy", time_limit=0.01)
+    assert [(stage.name, stage.objective is None) for stage in result.stages] == [
+        ("greedy", True),
+        ("greedy_edge", False),
+    ]
