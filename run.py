@@ -47,7 +47,7 @@ def main(command: list[str]) -> int:
     program = str(PROGRAMS / command[0])
     if os.name == "nt":  # There, exec would return to the prompt at once.
         return subprocess.call([program, *command[1:]])
-    os.execv(program, [program, *command[1:]])
+    return os.execv(program, [program, *command[1:]])
 
 
 if __name__ == "__main__":

@@ -39,7 +39,7 @@ def report(name: str, instance: TSP) -> None:
         search = iterated.new_search(start, np.random.default_rng(0))
         iterated.descend(space, search, 10**9)
         started = time.perf_counter()
-        iterated.kick(space, search, KICKS, 0.0)
+        iterated.kick(space, search, np.zeros(KICKS))
         best = min(best, time.perf_counter() - started)
     print(f"| {name} | {1e6 * best / KICKS:.1f} |", flush=True)
 

@@ -7,12 +7,17 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from nextpick.core.errors import InputError as InputError
     from nextpick.core.errors import Interrupted as Interrupted
+    from nextpick.core.errors import NoSolutionError as NoSolutionError
     from nextpick.core.result import Progress as Progress
     from nextpick.core.result import Result as Result
     from nextpick.core.result import Stage as Stage
+    from nextpick.experiments.plots import plot_convergence as plot_convergence
+    from nextpick.experiments.plots import plot_heatmap as plot_heatmap
+    from nextpick.experiments.plots import plot_tour as plot_tour
     from nextpick.formats.reading import read as read
     from nextpick.formats.reading import read_examples as read_examples
     from nextpick.formats.reading import read_tour as read_tour
+    from nextpick.formats.writing import write as write
     from nextpick.methods.auto import Auto as Auto
     from nextpick.methods.beam import Beam as Beam
     from nextpick.methods.exact import Exact as Exact
@@ -28,8 +33,10 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 # Names load on first use, so that the command line can answer before NumPy and Numba do.
 _EXPORTS = {
-    "core.errors": ["InputError", "Interrupted"],
+    "core.errors": ["InputError", "Interrupted", "NoSolutionError"],
     "core.result": ["Progress", "Result", "Stage"],
+    "experiments.plots": ["plot_convergence", "plot_heatmap", "plot_tour"],
+    "formats.writing": ["write"],
     "formats.reading": ["read", "read_examples", "read_tour"],
     "methods.solve": ["Auto", "Beam", "Exact", "Greedy", "Plain", "solve"],
     "tsp.instance": ["TSP"],

@@ -23,8 +23,8 @@ def test_paused_time_is_not_charged():
     assert budget.elapsed < before + 0.3
 
 
-def test_a_share_expires_without_expiring_the_whole():
+def test_time_that_is_held_back_is_there_afterwards():
     budget = Budget(100)
-    with budget.share(0):
+    with budget.holding_back(100):
         assert budget.expired()
     assert not budget.expired()

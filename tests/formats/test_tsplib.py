@@ -3,8 +3,7 @@ import gzip
 import numpy as np
 import pytest
 
-from nextpick import InputError, read, read_tour, solve
-from nextpick.formats.writing import write_solution
+from nextpick import InputError, read, read_tour, solve, write
 
 SQUARE = """NAME : square
 COMMENT : Sides of 4.5, café
@@ -92,11 +91,11 @@ def test_a_file_as_people_save_it_reads_like_the_clean_one(file, content):
     [
         ("", "empty"),
         (" \n", "empty"),
-        ("hello", "not a TSPLIB file"),
+        ("hello", "holds no points"),
         (gzip.compress(SQUARE.encode(), mtime=0)[:-20], "gzip data is truncated"),
         (SQUARE.replace("4 4.5 0\n", ""), "9 numbers, but the header implies 12"),
         (SQUARE.replace(": 4", ": 3"), "12 numbers, but the header implies 9"),
-        (SQUARE.replace(": 4", ": 99999999999999"), "truncated"),
+        (SQUARE.replace(": 4", ": 99999999999999"), "past the limit"),
         (SQUARE.replace(": 4", ": many"), "DIMENSION"),
         (SQUARE.replace("3 0 4.5", "2 0 4.5"), "city 2 twice"),
         (SQUARE.replace("3 0 4.5", "3 0 4,5"), "'4,5'"),
@@ -129,7 +128,7 @@ def test_fixed_edges_are_kept(file):
 def test_a_written_tour_uses_the_files_numbers_and_reads_back(file, tmp_path):
     instance = read(file(SQUARE.replace("\n4 ", "\n40 ")))
     result = solve(instance)
-    write_solution(tmp_path / "out.tour", instance, result)
+    write(tmp_path / "out.tour", instance, result)
     ids = (tmp_path / "out.tour").read_text().split("TOUR_SECTION")[1].split()
     assert ids == [*map(str, result.labels), "-1", "EOF"]
     assert sorted(result.labels) == [1, 2, 3, 40]

@@ -9,6 +9,7 @@ from support import euclidean_matrix, shortest_tour
 
 from nextpick import TSP, InputError, solve
 from nextpick.core.budget import Budget
+from nextpick.core.form import as_it_is
 from nextpick.core.run import Run
 from nextpick.tsp.exact import prove
 from nextpick.tsp.separation import separate
@@ -16,7 +17,7 @@ from nextpick.tsp.separation import separate
 
 def proved_from_a_bad_tour(instance):
     """Without the search, which would hand the proof an optimum."""
-    run = Run(instance, Budget())
+    run = Run(as_it_is(instance), Budget())
     run.offer(solve(instance, "plain").solution)
     prove(run)
     return run.result()
@@ -74,8 +75,6 @@ def test_at_the_time_limit_there_is_a_tour_and_a_true_bound(rng):
     assert 0.8 * result.objective < result.bound < solve(instance).objective
 
 
-def test_what_cannot_be_proved_is_refused_by_name(rng):
-    with pytest.raises(InputError, match="asymmetric"):
-        solve(TSP(distances=rng.random((6, 6))), "exact")
+def test_a_proof_past_the_limit_is_refused(rng):
     with pytest.raises(InputError, match="limit of 3,000"):
         solve(TSP(rng.random((3001, 2))), "exact")

@@ -25,7 +25,7 @@ SQUARE = [(0, 0), (1, 0), (1, 1), (0, 1)]
         ("xray1", (350, 0, 0), (10, 5, 5), 2000),
         ("xray2", (350, 0, 0), (10, 5, 5), 1600),
         ("xray2", (0, 0, 0), (1, 3, 23), 2000),
-        # 1° 30′ of the equator is 166.99 km, and TSPLIB adds 1 and truncates.
+        # 1.5° of the equator is 166.99 km, and TSPLIB adds 1 and truncates.
         ("geo", (0, 0), (0, 1.30), 167),
         ("geo", (-0.30, 0), (1, 0), 167),
         ("haversine", (0, 179), (0, -179), 6371 * np.radians(2)),
@@ -45,12 +45,12 @@ def test_a_metric_gives_the_distance_worked_out_by_hand(metric, a, b, expected):
         ({"points": [(0, 0), (1,)]}, "array of numbers"),
         ({"points": [1, 2, 3]}, "shape"),
         ({"points": SQUARE, "metric": "taxi"}, "unknown metric 'taxi'"),
-        ({"points": [(120, 10)], "metric": "haversine"}, "latitude comes first"),
+        ({"points": [(120, 10)], "metric": "haversine"}, "not a latitude"),
         ({"points": SQUARE, "labels": "abc"}, "3 labels for 4"),
         ({"distances": np.ones((2, 3))}, "square"),
         ({"distances": [[0, np.nan], [1, 0]]}, "row 0, column 1"),
         ({"points": SQUARE, "fixed_edges": [(0, 4)]}, "city 4"),
-        ({"points": SQUARE, "fixed_edges": [(0, 1), (0, 2), (0, 3)]}, "more than two"),
+        ({"points": SQUARE, "fixed_edges": [(0, 1), (0, 2), (0, 3)]}, "more fixed edges"),
         ({"points": SQUARE, "fixed_edges": [(0, 1), (1, 2), (2, 0)]}, "close a loop"),
         ({"points": SQUARE, "fixed_edges": [(1, 1)]}, "close a loop"),
     ],

@@ -69,7 +69,7 @@ def test_kicks_save_what_they_say_and_keep_fixed_edges(rng, symmetric):
     space, search = space_of(TSP(distances=matrix, fixed_edges=fixed)), new_search(start, rng)
     descent = descend(space, search, 10**6)
     copy_tour(search.tour, search.best)
-    kick(space, search, 300, 0.01)
+    kick(space, search, np.full(300, 0.01))
     saved = tour_length(matrix, start) - tour_length(matrix, search.best.order)
     assert search.savings[BEST] > 0
     assert saved == pytest.approx(descent + search.savings[BEST])
@@ -82,7 +82,7 @@ def test_kicks_do_not_depend_on_how_they_are_sliced(rng):
         search = new_search(np.arange(200), np.random.default_rng(1))
         descend(space, search, 10**6)
         for piece in pieces:
-            kick(space, search, piece, 0.01)
+            kick(space, search, np.full(piece, 0.01))
         tours.append(search.tour.order.tolist())
     assert tours[0] == tours[1]
 

@@ -37,7 +37,7 @@ def evaluate(
     from nextpick.experiments.evaluate import evaluate as evaluate_all
     from nextpick.experiments.workers import local_workers
     from nextpick.formats.reading import read_examples
-    from nextpick.formats.table import write_rows
+    from nextpick.formats.rows import write_rows
     from nextpick.methods.solve import named_method
 
     chosen = named_method(method, {"model": model, "commit": commit, "width": width, "rule": rule})

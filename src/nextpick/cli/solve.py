@@ -16,57 +16,84 @@ INTERRUPTED = 130
 
 
 def solve(
-    file: Annotated[Path, Argument(help="A TSPLIB file, a research text file or a data set.")],
+    file: Annotated[Path, Argument(help="A table, TSPLIB or graph file; - for standard input.")],
     problem: options.Problem = None,
-    index: Annotated[int | None, Option(help="Which of a file's instances, from 0.")] = None,
     method: options.Method = "auto",
+    time_limit: options.TimeLimit = None,
+    seed: options.Seed = 0,
+    threads: options.Threads = None,
+    as_json: options.Json = False,
+    output: Annotated[
+        Path | None,
+        Option("--output", "-o", help="Write .csv, .tsv, .xlsx, .json, .geojson or a TSPLIB tour."),
+    ] = None,
+    plot: Annotated[Path | None, Option(help="Draw the tour: .png, .svg, .pdf or .jpg.")] = None,
+    plot_heatmap: Annotated[Path | None, Option(help="Draw the network's first pass.")] = None,
+    plot_convergence: Annotated[Path | None, Option(help="Draw the objective over time.")] = None,
+    open_path: Annotated[bool, Option("--open", help="Do not return to the first city.")] = False,
+    start: Annotated[str | None, Option(help="The first city's name or number.")] = None,
+    end: Annotated[str | None, Option(help="The last city's. It implies --open.")] = None,
+    initial: Annotated[Path | None, Option(help="A TSPLIB tour to start from.")] = None,
+    complement: Annotated[bool, Option("--complement", help="Of the graph, for cliques.")] = False,
+    index: Annotated[int | None, Option(help="Which of a file's instances, from 0.")] = None,
+    columns: Annotated[str | None, Option(help="The coordinates, as in lat,lon or 2,3.")] = None,
+    name_column: Annotated[str | None, Option(help="The column of the cities' names.")] = None,
+    metric: Annotated[str | None, Option(help="Of a table: euclidean, haversine, euc_2d…")] = None,
+    holds: Annotated[str | None, Option(help="What a table holds: points or distances.")] = None,
+    delimiter: Annotated[str | None, Option(help="The character between cells, or tab.")] = None,
+    decimal: Annotated[str | None, Option(help="The decimal mark: . or ,")] = None,
+    sheet: Annotated[str | None, Option(help="The name of a workbook's sheet.")] = None,
     model: options.Model = None,
     commit: options.Commit = None,
     width: options.Width = None,
     rule: options.Rule = None,
-    time_limit: options.TimeLimit = None,
-    seed: options.Seed = 0,
-    threads: options.Threads = None,
     device: options.Device = "cpu",
-    as_json: options.Json = False,
-    output: Annotated[
-        Path | None, Option("--output", "-o", help="Write a TSPLIB tour, or a list of vertices.")
-    ] = None,
-    plot: Annotated[Path | None, Option(help="Draw the tour: .png, .svg, .pdf or .jpg.")] = None,
 ) -> None:
     """Solve the instance in a file. Ctrl-C keeps the best solution so far."""
-    from nextpick.core.errors import Interrupted
-    from nextpick.core.files import check_target
-    from nextpick.formats.reading import read
-    from nextpick.formats.writing import write_solution
+    import nextpick
+    from nextpick.cli.solve_files import Pictures, adjusted, initial_tour
+    from nextpick.formats.writing import check_writable
     from nextpick.methods.solve import named_method
-    from nextpick.methods.solve import solve as solve_instance
 
-    chosen = named_method(method, {"model": model, "commit": commit, "width": width, "rule": rule})
-    instance = read(file, problem, index)
+    # The heatmap can use a model even where the method has none.
+    solver = None if plot_heatmap and method not in ("greedy", "beam") else model
+    chosen = named_method(method, {"model": solver, "commit": commit, "width": width, "rule": rule})
+    instance = nextpick.read(
+        file,
+        problem,
+        index=index,
+        columns=None if columns is None else columns.split(","),
+        name_column=name_column,
+        metric=metric,
+        holds=holds,
+        delimiter="\t" if delimiter in ("tab", r"\t") else delimiter,
+        decimal=decimal,
+        sheet=sheet,
+    )
+    instance = adjusted(instance, open_path, start, end, complement)
+    first = initial_tour(initial, instance)
     if output is not None:
-        check_target(output, file)
-    if plot is not None:
-        from nextpick.experiments.plots import check_plottable, plot_tour
-
-        check_target(plot, file, output)
-        check_plottable(instance, plot)
+        check_writable(output, instance, file)
+    pictures = Pictures(plot, plot_heatmap, plot_convergence)
+    pictures.check(instance, file, output, initial)
+    pictures.draw_heatmap(instance, model)
 
     with progress_bar(time_limit) as show:
         try:
-            result = solve_instance(
-                instance, chosen, time_limit, seed, threads, device=device, progress=_Watch(show)
+            result = nextpick.solve(
+                instance, chosen, time_limit, seed, threads, first, device, _Watch(show)
             )
-        except Interrupted as interruption:
+        except nextpick.Interrupted as interruption:
             result = interruption.result
 
+    written = False
     try:
         if output is not None:
-            write_solution(output, instance, result)
+            nextpick.write(output, instance, result)
+            written = True
     finally:  # Whichever of the two fails, the other keeps the result.
-        print(json.dumps(result.to_dict()) if as_json else _describe(result, output is None))
-    if plot is not None:
-        plot_tour(instance, result, file.name, plot)
+        print(json.dumps(result.to_dict()) if as_json else _describe(result, not written))
+    pictures.draw_result(instance, result)
     if result.status == "interrupted":
         raise Exit(INTERRUPTED)
 
@@ -85,10 +112,8 @@ class _Watch:
 
 
 def _describe(result: "Result", with_solution: bool) -> str:
-    lines = [f"objective  {result.objective:.15g}"]
-    if result.bound is not None:
-        lines.append(f"bound      {result.bound:.15g}")
-    lines += [f"status     {result.status}", f"seconds    {result.seconds:.3f}"]
+    rows = result.summary()
     if with_solution:
-        lines.insert(0, "solution   " + " ".join(map(str, result.labels)))
-    return "\n".join(lines)
+        # Quoted, so that a name's commas and control characters stay text on a terminal.
+        rows = {"solution": ", ".join(map(repr, result.labels))} | rows
+    return "\n".join(f"{name:<10} {text}" for name, text in rows.items())

@@ -29,20 +29,20 @@ class Budget:
 
     def expired(self) -> bool:
         """Whether the caller must stop now."""
-        if self.left == 0:
-            self.ran_out = True
-        return self.ran_out or self.interrupted
+        late = self.left == 0
+        self.ran_out |= late
+        return late or self.interrupted
 
     @contextmanager
-    def share(self, share: float) -> Iterator[None]:
-        """Lend a stage only this share of the time that is left."""
+    def holding_back(self, seconds: float) -> Iterator[None]:
+        """Expire early, to keep some time for a later stage."""
         whole = self.time_limit
         if whole is not None:
-            self.time_limit = self.elapsed + share * self.left
+            self.time_limit = whole - seconds
         try:
             yield
         finally:
-            self.time_limit, self.ran_out = whole, False
+            self.time_limit = whole
 
     def pause(self) -> None:
         self._paused_at = time.perf_counter()

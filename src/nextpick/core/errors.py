@@ -12,6 +12,10 @@ class InputError(ValueError):
     """An instance, file or option cannot be used. The message names the cause."""
 
 
+class NoSolutionError(InputError):
+    """The forbidden edges leave no tour, or none was found in time. The message says which."""
+
+
 class Interrupted(KeyboardInterrupt):
     """Ctrl-C stopped a solve. ``result`` holds the best solution found."""
 

@@ -30,7 +30,7 @@ def write_text(path: Path, text: str) -> None:
 
 def check_target(path: Path, *kept: Path | None) -> None:
     """Refuse, before any work, a path that cannot be written or that is one of ``kept``."""
-    if any(other is not None and path.resolve() == other.resolve() for other in kept):
+    if any(other is not None and _same_file(path, other) for other in kept):
         raise InputError(f"cannot write {path}: this command also uses that file")
     if path.is_dir():
         raise InputError(f"cannot write {path}: it is a folder")
@@ -38,3 +38,10 @@ def check_target(path: Path, *kept: Path | None) -> None:
         raise InputError(f"cannot write {path}: there is no folder {path.parent}")
     if not os.access(path if path.exists() else path.parent, os.W_OK):
         raise InputError(f"cannot write {path}: permission denied")
+
+
+def _same_file(one: Path, other: Path) -> bool:
+    """Two spellings can name one file, as where letter case does not count."""
+    return (
+        one.samefile(other) if one.exists() and other.exists() else one.resolve() == other.resolve()
+    )

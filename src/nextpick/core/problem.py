@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
+from pathlib import Path
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -20,11 +21,15 @@ class Problem(ABC):
     item: ClassVar[str]
     sign: ClassVar[int]
     """1 where the objective is minimised, -1 where it is maximised."""
+    source: Path | None = None
+    """The file that it was read from, which is never written over."""
 
     def __init__(self, size: int, labels: Iterable[Hashable] | None) -> None:
         self.size = size
         self.labels: Sequence[Hashable] = range(size)
-        if labels is not None:
+        if isinstance(labels, range):
+            self.labels = labels
+        elif labels is not None:
             self.labels = labels.tolist() if isinstance(labels, np.ndarray) else list(labels)
         if len(self.labels) != size:
             raise InputError(f"there are {len(self.labels)} labels for {size} items")
@@ -67,11 +72,14 @@ class Problem(ABC):
             raise InputError(f"{what} must be a flat list, not of shape {indices.shape}")
         if indices.size and np.bincount(indices).max() > 1:
             repeated = Counter(indices.tolist()).most_common(1)[0][0]
-            raise InputError(f"{what} repeats {self._name(repeated)}")
+            raise InputError(f"{what} repeats {self.name_of(repeated)}")
         return indices
 
-    def _name(self, index: int | np.integer) -> str:
+    def name_of(self, index: int | np.integer) -> str:
         return f"{self.item} {self.labels[int(index)]!r}"
+
+    def name_of_edge(self, start: int | np.integer, end: int | np.integer) -> str:
+        return f"from {self.name_of(start)} to {self.name_of(end)}"
 
 
 def as_floats(values: ArrayLike, what: str) -> Floats:

@@ -1,10 +1,13 @@
 """What a solve returns and reports."""
 
+import html
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from nextpick.core.arrays import Ints
+
+SHOWN_LABELS = 20
 
 Status = Literal["optimal", "finished", "time_limit", "interrupted"]
 
@@ -44,8 +47,27 @@ class Result:
     status: Status
     seconds: float
     stages: tuple[Stage, ...] = field(repr=False)
+    trace: tuple[tuple[float, float], ...] = field(repr=False)
+    """The seconds and the objective at each improvement that was seen."""
 
     def to_dict(self) -> dict[str, Any]:
         """The fields as plain lists and numbers."""
         stages = [dict(vars(stage)) for stage in self.stages]
         return vars(self) | {"solution": self.solution.tolist(), "stages": stages}
+
+    def summary(self) -> dict[str, str]:
+        """The main figures as text."""
+        bound = {} if self.bound is None else {"bound": f"{self.bound:.15g}"}
+        outcome = {"status": self.status, "seconds": f"{self.seconds:.3f}"}
+        return {"objective": f"{self.objective:.15g}"} | bound | outcome
+
+    def _repr_html_(self) -> str:
+        shown = ", ".join(map(str, self.labels[:SHOWN_LABELS]))
+        more = f", … ({len(self.labels):,} in all)" if len(self.labels) > SHOWN_LABELS else ""
+        stages = ", ".join(f"{stage.name} {stage.seconds:.3f} s" for stage in self.stages)
+        rows = self.summary() | {"stages": stages, "solution": shown + more}
+        cells = (
+            f"<tr><th>{name}</th><td>{html.escape(text)}</td></tr>" for name, text in rows.items()
+        )
+        # The classes keep a notebook from reading dollar signs in names as mathematics.
+        return f'<table class="tex2jax_ignore mathjax_ignore">{"".join(cells)}</table>'

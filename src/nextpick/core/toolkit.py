@@ -6,9 +6,10 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
+from nextpick.core.form import Instance, StandardForm
 from nextpick.core.graph import Encoding
 from nextpick.core.partial import Partial
-from nextpick.core.run import Instance, Run
+from nextpick.core.run import Run
 
 State = TypeVar("State", bound=Partial)
 
@@ -16,6 +17,7 @@ State = TypeVar("State", bound=Partial)
 @dataclass(frozen=True)
 class Toolkit(Generic[Instance, State]):
     problem: type[Instance]
+    standard_form: Callable[[Instance], StandardForm[Instance]]
     generators: Mapping[str, Callable[[int, np.random.Generator], Instance]]
     """Random instances of a given size, by distribution. The first is the default."""
     begin: Callable[[Sequence[Instance], str, np.random.Generator], State]
@@ -26,8 +28,10 @@ class Toolkit(Generic[Instance, State]):
     default_model: str
     obstacle_to_learning: Callable[[Instance], str | None]
     """What about an instance the networks cannot see, if anything."""
+    construct: Callable[[Run[Instance]], None]
+    """A first solution, with neither a network nor search."""
     search: Callable[[Run[Instance], bool], None]
-    """The best pipeline without a network. Told to persist, it uses all the time that can help;
+    """Improve the run's best solution. Told to persist, it goes on until the budget expires;
     otherwise it stops by a work count."""
     prove: Callable[[Run[Instance]], None]
     """Go on from the run's best solution to an optimum, and keep the run's bound up to date."""

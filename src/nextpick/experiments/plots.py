@@ -1,41 +1,114 @@
-"""Pictures of solutions."""
+"""Pictures of tours, of a network's heatmap, and of a search's progress."""
 
 from pathlib import Path
 
 import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
+from nextpick.core.arrays import Floats
+from nextpick.core.budget import Budget
 from nextpick.core.errors import InputError
 from nextpick.core.files import replacing
 from nextpick.core.problem import Problem
+from nextpick.core.ranking import rank_logits
 from nextpick.core.result import Result
+from nextpick.core.settings import require
+from nextpick.experiments.maps import Map
+from nextpick.models.model import ModelName, load
+from nextpick.toolkits import toolkit_for
 from nextpick.tsp.instance import TSP
 
-
-def check_plottable(instance: Problem, path: Path) -> None:
-    """Refuse before the search what ``plot_tour`` would refuse after it."""
-    if not isinstance(instance, TSP) or instance.points is None:
-        raise InputError("only a TSP with coordinates can be plotted")
-    if path.suffix.lower()[1:] not in ("png", "svg", "pdf", "jpg", "jpeg"):
-        raise InputError(f"cannot plot to {path}: end its name in .png, .svg, .pdf or .jpg")
+NAMED_CITIES = 40
+MARKED_CITIES = 5000
+FAINTEST_EDGE = 0.02
 
 
-def plot_tour(instance: Problem, result: Result, title: str, path: Path) -> None:
-    assert isinstance(instance, TSP)
-    assert instance.points is not None
-    points = instance.points[np.append(result.solution, result.solution[:1])]
-    on_globe = instance.metric_name in ("geo", "haversine")
-    x, y = (points[:, 1], points[:, 0]) if on_globe else (points[:, 0], points[:, 1])
-    figure = Figure(figsize=(8, 8), layout="constrained")
-    axes = figure.subplots()
-    stroke = min(1.5, 40 / np.sqrt(instance.size + 1))
-    marker = "o" if instance.size <= 5000 else ""
-    axes.plot(x, y, linewidth=stroke, marker=marker, markersize=2 * stroke, mfc="k", mew=0)
-    axes.set_aspect("equal")
-    axes.set_title(f"{title}: length {result.objective:,.10g}", parse_math=False)
-    save_figure(figure, path)
+def plot_tour(instance: Problem, result: Result, axes: Axes | None = None) -> Axes:
+    """To scale, and on a map for places. A small instance shows its cities' names."""
+    tsp = with_points(instance)
+    axes, places, chart = _canvas(tsp, axes)
+    order = np.append(result.solution, result.solution[: int(tsp.closed)])
+    route = places[order] if chart is None else chart.route(order)
+    axes.plot(*route.T, linewidth=_stroke(tsp), zorder=1)
+    axes.plot(*places[order[:1]].T, "o", color="tab:red", markersize=7)
+    unit = " km" * (tsp.metric_name == "haversine")
+    axes.set_title(f"{tsp.size:,} cities, length {result.objective:,.9g}{unit}")
+    return axes
+
+
+def plot_heatmap(
+    instance: Problem, model: ModelName | None = None, axes: Axes | None = None
+) -> Axes:
+    """Each edge's probability in the network's first pass."""
+    tsp, toolkit = with_points(instance), toolkit_for(instance.kind)
+    network, rng = load(model or toolkit.default_model), np.random.default_rng(0)
+    standard = toolkit.standard_form(tsp).instance
+    network.check([standard])
+    require(tsp.size > 3, "a heatmap needs at least four cities")
+    graph = network.spec.encoder.encode(toolkit.begin([standard], toolkit.rules[0], rng))
+    ranking = rank_logits(graph, network.scorer(Budget(), rng)(graph))
+    heat = (1 + np.tanh(ranking.scores / 2)) / 2
+    shown = np.flatnonzero((heat > FAINTEST_EDGE) & (ranking.choices < tsp.size).all(axis=1))[::-1]
+    axes, places, _ = _canvas(tsp, axes)
+    lines = LineCollection(
+        list(places[ranking.choices[shown]]), array=heat[shown], cmap="Reds", clim=(0, 1), zorder=0
+    )
+    lines.set_linewidth(1.5 * _stroke(tsp))
+    axes.figure.colorbar(axes.add_collection(lines), label="probability", shrink=0.6)
+    return axes
+
+
+def plot_convergence(result: Result, axes: Axes | None = None) -> Axes:
+    """The best objective against time. Pass the returned axes again to compare results."""
+    axes = axes or _new_axes()
+    seconds, objectives = zip(*result.trace, (result.seconds, result.objective), strict=True)
+    [line] = axes.step(seconds, objectives, where="post")
+    if result.bound is not None:
+        axes.axhline(result.bound, linestyle=":", color=line.get_color())
+    axes.set(xscale="log", xlabel="seconds", ylabel="objective")
+    return axes
+
+
+def with_points(instance: Problem) -> TSP:
+    if not isinstance(instance, TSP) or instance.points is None or not instance.size:
+        raise InputError("only a TSP with coordinates can be drawn")
+    return instance
+
+
+def check_picture_name(path: Path) -> None:
+    known = path.suffix.lower() in (".png", ".svg", ".pdf", ".jpg", ".jpeg")
+    require(known, f"cannot plot to {path}: end its name in .png, .svg, .pdf or .jpg")
 
 
 def save_figure(figure: Figure, path: Path) -> None:
     with replacing(path) as draft:
         figure.savefig(draft, format=path.suffix.lower()[1:], dpi=110, bbox_inches="tight")
+
+
+def _canvas(instance: TSP, axes: Axes | None) -> tuple[Axes, Floats, Map | None]:
+    """Axes with the cities on them, and where each is."""
+    assert instance.points is not None
+    axes = axes or _new_axes()
+    chart = Map(instance.degrees()) if instance.on_globe else None
+    places = instance.points[:, :2] if chart is None else chart.places
+    if instance.size <= MARKED_CITIES:
+        axes.plot(*places.T, "ko", markersize=2 * _stroke(instance), markeredgewidth=0)
+    if instance.size <= NAMED_CITIES:
+        for label, (x, y) in zip(instance.labels, places, strict=True):
+            axes.text(x, y, f" {label}", fontsize=8, va="bottom", parse_math=False)
+    if chart is not None:
+        chart.draw_grid(axes)
+    axes.set_aspect("equal", adjustable="box" if np.ptp(places, axis=0).all() else "datalim")
+    return axes, places, chart
+
+
+def _stroke(instance: TSP) -> float:
+    return min(1.5, 40 / instance.size**0.5)
+
+
+def _new_axes() -> Axes:
+    from matplotlib import pyplot  # Through pyplot, a notebook shows the figure by itself.
+
+    return pyplot.subplots(figsize=(7, 7), layout="constrained")[1]

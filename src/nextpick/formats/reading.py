@@ -1,38 +1,62 @@
-"""Reading a file of any format. The format is told by the content, not the name."""
+"""Reading instances and solutions, in any format."""
 
 import os
-from codecs import BOM_UTF8
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from nextpick.core.arrays import Ints
 from nextpick.core.errors import InputError
 from nextpick.core.example import Example
 from nextpick.core.problem import Problem
 from nextpick.core.settings import require
-from nextpick.formats import dataset, research, tsplib
-from nextpick.formats.text import decode, opened, read_text
+from nextpick.formats import detection, grid, tsplib
+from nextpick.formats.options import TableOptions
+from nextpick.formats.text import opened, read_text
 from nextpick.toolkits import toolkit_for
 from nextpick.tsp.instance import TSP
 
 PathName = str | os.PathLike[str]
 
 
-def read(path: PathName, problem: str | None = None, index: int | None = None) -> Problem:
-    """The instance in a file, which may be gzipped.
+def read(
+    path: PathName | Any,
+    problem: str | None = None,
+    *,
+    index: int | None = None,
+    columns: Sequence[str | int] | None = None,
+    name_column: str | int | None = None,
+    metric: str | None = None,
+    holds: str | None = None,
+    delimiter: str | None = None,
+    decimal: str | None = None,
+    sheet: str | None = None,
+) -> Problem:
+    """The instance in a file. Where the file is ambiguous, the error names the option to give.
 
     Args:
-        path: A TSPLIB file, a research text file or a data set.
+        path: A file, which may be gzipped; ``"-"`` for standard input; or a pandas frame.
         problem: ``"tsp"``, ``"mis"`` or ``"mvc"``, where the file does not say.
         index: Which instance, counted from 0, where the file holds several.
+        columns: A table's two or three coordinates, by name or by number from 1.
+        name_column: Likewise the column of the cities' names.
+        metric: Of a table's points. Latitude and longitude columns mean ``"haversine"``.
+        holds: ``"points"`` or ``"distances"``.
+        delimiter: The character between cells.
+        decimal: The decimal mark, ``"."`` or ``","``.
+        sheet: The name of a workbook's sheet.
     """
+    options = TableOptions(columns, name_column, metric, holds, delimiter, decimal, sheet)
+    if hasattr(path, "itertuples"):
+        return detection.parse_grid(grid.from_frame(path), problem, options)
+    require(isinstance(path, str | os.PathLike), f"cannot read a {type(path).__name__}")
     require(index is None or index >= 0, "the index must not be negative")
-    examples = read_examples(path, problem, 2 if index is None else index + 1)
+    examples = _read(Path(path), problem, 2 if index is None else index + 1, options)
     with _naming(path):
         if index is None:
-            require(len(examples) == 1, "it holds several instances; choose one by its index")
+            require(len(examples) == 1, "it holds several instances; choose one with --index")
             return examples[0].instance
         require(index < len(examples), f"it has no index {index}; the last is {len(examples) - 1}")
         return examples[index].instance
@@ -42,17 +66,7 @@ def read_examples(
     path: PathName, problem: str | None = None, limit: int | None = None
 ) -> list[Example]:
     """A file's instances, or its first ``limit``, each with any solutions that the file gives."""
-    if problem is not None:
-        toolkit_for(problem)
-    with _naming(path), opened(Path(path)) as file:
-        is_data_set = file.peek(4).removeprefix(BOM_UTF8).startswith(b"{")
-        found = dataset.parse(iter(file)) if is_data_set else _parse(decode(file), problem)
-        examples = list(islice(found, limit))
-        require(bool(examples), "it holds no instance")
-        for kind in {example.instance.kind for example in examples}:
-            expected = problem or examples[0].instance.kind
-            require(kind == expected, f"it holds {kind}, not {expected}")
-        return examples
+    return _read(Path(path), problem, limit, TableOptions())
 
 
 def read_tour(path: PathName, instance: TSP) -> Ints:
@@ -61,12 +75,21 @@ def read_tour(path: PathName, instance: TSP) -> Ints:
         return tsplib.parse_tour(read_text(Path(path)), instance)
 
 
-def _parse(text: str, problem: str | None) -> Iterator[Example]:
-    if tsplib.SIGNATURE.search(text, endpos=4096):
-        return iter([Example(tsplib.parse(text))])
-    if research.MARKER.search(text):
-        return research.parse(text, problem)
-    raise InputError("it is truncated, or is not a TSPLIB file, a research text file or a data set")
+def _read(
+    path: Path, problem: str | None, limit: int | None, options: TableOptions
+) -> list[Example]:
+    if problem is not None:
+        toolkit_for(problem)
+    with _naming(path), opened(path) as file:
+        suffixes = {suffix.lower() for suffix in path.suffixes}
+        examples = list(islice(detection.parse_file(file, suffixes, problem, options), limit))
+        require(bool(examples), "it holds no instance")
+        for kind in {example.instance.kind for example in examples}:
+            expected = problem or examples[0].instance.kind
+            require(kind == expected, f"it holds {kind}, not {expected}")
+        for example in examples:
+            example.instance.source = path.absolute()
+        return examples
 
 
 @contextmanager

@@ -14,14 +14,14 @@ from nextpick.core.example import Example
 from nextpick.core.problem import as_integers
 from nextpick.core.settings import require
 from nextpick.formats.numbers import parse_numbers
-from nextpick.toolkits import toolkit_for
 from nextpick.tsp.instance import TSP
 from nextpick.vertex_sets.instance import VertexSetProblem
 
 MARKER = re.compile(r"(?<!\S)(output|label)(?!\S)", re.I)
+WHICH_PROBLEM = "it holds a graph; say with --problem whether to solve mis or mvc"
 
 
-def parse(text: str, problem: str | None) -> Iterator[Example]:
+def parse(text: str, graph_problem: type[VertexSetProblem] | None) -> Iterator[Example]:
     for number, line in enumerate(text.splitlines(), start=1):
         if not line.strip():
             continue
@@ -32,7 +32,7 @@ def parse(text: str, problem: str | None) -> Iterator[Example]:
             if marker.lower() == "output":
                 yield _tour(instance, solution)
             else:
-                yield _vertex_set(instance, solution, problem)
+                yield _vertex_set(instance, solution, graph_problem)
         except InputError as error:
             raise InputError(f"line {number}: {error}") from None
 
@@ -46,12 +46,17 @@ def _tour(coordinates: str, tour: str) -> Example:
     return Example(instance, (instance.check(cities - 1),) if len(cities) else ())
 
 
-def _vertex_set(edges: str, label: str, problem: str | None) -> Example:
-    kind = None if problem is None else toolkit_for(problem).problem
-    if kind is None or not issubclass(kind, VertexSetProblem):
-        raise InputError("it holds a graph; say whether the problem is mis or mvc")
+def _vertex_set(edges: str, label: str, kind: type[VertexSetProblem] | None) -> Example:
+    if kind is None:
+        raise InputError(WHICH_PROBLEM)
     ends, bits = parse_numbers(edges, "the edges"), parse_numbers(label, "the label")
     require(len(ends) % 2 == 0, "it has an odd number of edge ends")
     require(bool(np.isin(bits, (0, 1)).all()), "the label must hold only 0 and 1")
     instance = kind(ends.reshape(-1, 2), size=len(bits) or None)
-    return Example(instance, (instance.check(np.flatnonzero(bits)),) if len(bits) else ())
+    if not len(bits):
+        return Example(instance)
+    # A file that was labelled for the other problem holds the complement.
+    chosen = bits == 1
+    inside = chosen[instance.adjacency.edges()]
+    swapped = not inside.any(axis=1).all() if kind.covering else inside.all(axis=1).any()
+    return Example(instance, (instance.check(np.flatnonzero(chosen != swapped)),))

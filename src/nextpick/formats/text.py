@@ -1,45 +1,76 @@
-"""From a file to its text."""
+"""From a file to its bytes and its text."""
 
 import gzip
 import io
+import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from charset_normalizer import from_bytes
 
 from nextpick.core.errors import InputError
+from nextpick.core.limits import UNPACKED_BYTES
+from nextpick.core.settings import require
 
 GZIP_MAGIC = b"\x1f\x8b"
-SIZE_LIMIT = 2 * 1024**3
+CHUNK_BYTES = 2**22
+STANDARD_INPUT = Path("-")
+
+Source = BinaryIO | gzip.GzipFile
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[io.BufferedReader | gzip.GzipFile]:
-    """The file's bytes, unpacked if it is gzipped."""
+def opened(path: Path) -> Iterator[Source]:
+    """The file's bytes, seekable, and unpacked if it is gzipped. ``-`` is standard input."""
     try:
-        with path.open("rb") as file:
-            yield gzip.GzipFile(fileobj=file) if file.peek(2).startswith(GZIP_MAGIC) else file
+        with _seekable(path) as file:
+            packed = starts_with(file, GZIP_MAGIC)
+            yield gzip.GzipFile(fileobj=file) if packed else file
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise InputError(f"the gzip data is truncated or damaged ({error})") from None
     except OSError as error:
         raise InputError(str(error.strerror).lower()) from None
 
 
+def _seekable(path: Path) -> BinaryIO:
+    file = sys.stdin.buffer if path == STANDARD_INPUT else path.open("rb")
+    if path.is_file():
+        return file
+    with file:
+        data = file.read(UNPACKED_BYTES.most + 1)
+    UNPACKED_BYTES.check(len(data))
+    return io.BytesIO(data)
+
+
+def starts_with(file: Source, *beginnings: bytes) -> bool:
+    head = file.read(8)
+    file.seek(0)
+    return head.startswith(beginnings)
+
+
+def read_bytes(file: Source) -> bytes:
+    """The size is measured first, so that nothing past the limit is ever held."""
+    if isinstance(file, gzip.GzipFile):
+        while file.read(CHUNK_BYTES):
+            UNPACKED_BYTES.check(file.tell())
+    else:
+        UNPACKED_BYTES.check(file.seek(0, io.SEEK_END))
+    file.seek(0)
+    return file.read()
+
+
+def decode(data: bytes) -> str:
+    """With any kind of line ending as a line feed."""
+    found = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100.0).best()
+    require(found is not None, "the file is not text in UTF-8, UTF-16 or cp1252")
+    text = io.StringIO(str(found), newline=None).read()
+    require(bool(text) and not text.isspace(), "the file is empty")
+    return text
+
+
 def read_text(path: Path) -> str:
     with opened(path) as file:
-        return decode(file)
-
-
-def decode(file: io.BufferedIOBase) -> str:
-    """All that is left of a file, with any kind of line ending as ``\\n``."""
-    data = file.read(SIZE_LIMIT + 1)
-    if len(data) > SIZE_LIMIT:
-        raise InputError(f"the file holds more than the limit of {SIZE_LIMIT >> 30} GiB")
-    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100.0).best()
-    if text is None:
-        raise InputError("the file is not text in UTF-8, UTF-16 or cp1252")
-    if not (decoded := io.StringIO(str(text), newline=None).read().strip()):
-        raise InputError("the file is empty")
-    return decoded
+        return decode(read_bytes(file))

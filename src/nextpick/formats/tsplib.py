@@ -7,6 +7,7 @@ import numpy as np
 
 from nextpick.core.arrays import Floats, Ints
 from nextpick.core.errors import InputError, look_up
+from nextpick.core.limits import CITIES, MATRIX_CITIES
 from nextpick.core.problem import as_integers
 from nextpick.core.result import Result
 from nextpick.core.settings import require
@@ -16,7 +17,8 @@ from nextpick.tsp.metrics import TAGS
 
 KEYWORD = re.compile(r"\n[ \t]*([A-Za-z_]\w*)[ \t]*(:?)")
 SIGNATURE = re.compile(
-    r"^[ \t]*((NAME|TYPE|COMMENT|DIMENSION|EDGE_WEIGHT_TYPE)[ \t]*:|\w+_SECTION)", re.I | re.M
+    r"^[ \t]*((DIMENSION|EDGE_WEIGHT_TYPE)[ \t]*:|TYPE[ \t]*:[ \t]*A?TSP|\w+_SECTION[ \t:]*$)",
+    re.I | re.M,
 )
 SECTIONS = {
     "NODE_COORD_SECTION",
@@ -69,8 +71,13 @@ def parse(text: str) -> TSP:
     fields = _split(text)
     kind = fields.word("TYPE") if "TYPE" in fields else "TSP"
     require(kind in ("TSP", "ATSP"), f"its TYPE is {kind}, and only TSP and ATSP are instances")
-    require(fields.word("DIMENSION").isdecimal(), "DIMENSION must be a whole number")
+    require(
+        bool(re.fullmatch("[0-9]{1,18}", fields.word("DIMENSION"))),
+        "DIMENSION must be a whole number",
+    )
     size, weight_type = int(fields.word("DIMENSION")), fields.word("EDGE_WEIGHT_TYPE")
+
+    (MATRIX_CITIES if weight_type == "EXPLICIT" else CITIES).check(size)
 
     if weight_type == "EXPLICIT":
         matrix, metric, points = _matrix(fields, size), "euclidean", None
@@ -118,7 +125,8 @@ def format_tour(name: str, instance: TSP, result: Result) -> str:
 
 def _numbering(labels: Sequence[Hashable]) -> Ints:
     """A file's own numbers, where the labels are such; otherwise 1 to n."""
-    if isinstance(labels, list) and all(isinstance(label, int) for label in labels):
+    numbers = all(isinstance(label, int) and 0 < label < 2**53 for label in labels)
+    if numbers and len(set(labels)) == len(labels):
         return np.array(labels, np.int64)
     return np.arange(1, len(labels) + 1)
 

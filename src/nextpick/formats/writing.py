@@ -1,17 +1,55 @@
-"""Writing a solution to a file."""
+"""Writing a result, in the format that the file's name asks for."""
 
+import json
+import os
 from pathlib import Path
 
-from nextpick.core.files import write_text
+from nextpick.core.files import check_target, replacing
 from nextpick.core.problem import Problem
 from nextpick.core.result import Result
-from nextpick.formats import tsplib
+from nextpick.core.settings import require
+from nextpick.formats import geojson, itinerary, tsplib
 from nextpick.tsp.instance import TSP
 
 
-def write_solution(path: Path, instance: Problem, result: Result) -> None:
-    """A TSPLIB tour, or the chosen vertices, one a line."""
-    if isinstance(instance, TSP):
-        write_text(path, tsplib.format_tour(path.name, instance, result))
-    else:
-        write_text(path, "".join(f"{label}\n" for label in result.labels))
+def check_writable(path: Path, instance: Problem, *kept: Path | None) -> None:
+    """Refuse before the search what ``write`` would refuse after it."""
+    check_target(path, instance.source, *kept)
+    suffix = path.suffix.lower()
+    places = isinstance(instance, TSP) and instance.on_globe
+    require(suffix != ".geojson" or places, "GeoJSON needs latitudes and longitudes")
+    fits = suffix != ".xlsx" or instance.size <= itinerary.WORKBOOK_ROWS
+    require(fits, f"a workbook holds at most {itinerary.WORKBOOK_ROWS:,} rows; use .csv")
+    misleading = suffix in (".gz", ".xls", ".npy", ".png", ".svg", ".pdf", ".jpg", ".gpx", ".kml")
+    require(
+        not misleading, f"cannot write {suffix}; use .csv, .tsv, .xlsx, .json, .geojson or .tour"
+    )
+
+
+def write(path: str | os.PathLike[str], instance: Problem, result: Result) -> None:
+    """Write atomically, and never over the file that the instance was read from.
+
+    ``.csv``, ``.tsv`` and ``.xlsx`` get the user's rows in visiting order, ``.geojson`` a route and
+    ``.json`` the result's fields. Any other name gets a TSPLIB tour, or a vertex to a line.
+    """
+    target = Path(path)
+    check_writable(target, instance)
+    suffix = target.suffix.lower()
+    with replacing(target) as draft:
+        if suffix in (".csv", ".tsv"):
+            itinerary.write_delimited(draft, instance, result)
+        elif suffix == ".xlsx":
+            itinerary.write_workbook(draft, instance, result)
+        else:
+            draft.write_text(_text(target, instance, result), encoding="utf-8")
+
+
+def _text(target: Path, instance: Problem, result: Result) -> str:
+    suffix = target.suffix.lower()
+    if suffix == ".json":
+        return json.dumps(result.to_dict(), default=str) + "\n"
+    if not isinstance(instance, TSP):
+        return "".join(f"{label}\n" for label in result.labels)
+    if suffix == ".geojson":
+        return json.dumps(geojson.feature_collection(instance, result)) + "\n"
+    return tsplib.format_tour(target.name, instance, result)

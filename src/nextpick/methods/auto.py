@@ -6,10 +6,24 @@ from typing import Any
 from nextpick.core.run import Run
 from nextpick.toolkits import toolkit_for
 
+# Up to this size a proof often takes moments. It ends the wait for a time limit, and it decides
+# whether there is a solution where the search found none.
+PROOF_SIZE = 200
+PROOF_SHARE = 0.25
+
 
 @dataclass(frozen=True)
 class Auto:
     """The best measured pipeline for the problem: a cheap first solution, then compiled search."""
 
     def run(self, run: Run[Any]) -> None:
-        toolkit_for(run.instance.kind).search(run, run.budget.time_limit is not None)
+        toolkit, size = toolkit_for(run.instance.kind), run.instance.size
+        limited = run.budget.time_limit is not None
+        toolkit.construct(run)
+        if size <= PROOF_SIZE or not limited:
+            toolkit.search(run, False)
+        if size <= PROOF_SIZE and (limited or not run.feasible) and not run.over:
+            with run.stage("proof"), run.budget.holding_back((1 - PROOF_SHARE) * run.budget.left):
+                toolkit.prove(run)
+        if limited:
+            toolkit.search(run, True)

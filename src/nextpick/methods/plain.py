@@ -12,5 +12,4 @@ class Plain:
     """The classic baselines: shortest edges first for a tour, least degree first for a graph."""
 
     def run(self, run: Run[Any]) -> None:
-        toolkit = toolkit_for(run.instance.kind)
-        run.finish(toolkit.begin([run.instance], toolkit.rules[0], run.rng))
+        toolkit_for(run.instance.kind).construct(run)

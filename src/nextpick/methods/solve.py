@@ -22,6 +22,7 @@ from nextpick.methods.exact import Exact
 from nextpick.methods.greedy import Greedy
 from nextpick.methods.method import Method
 from nextpick.methods.plain import Plain
+from nextpick.toolkits import toolkit_for
 
 METHODS: dict[str, Any] = {
     method.__name__.lower(): method for method in (Auto, Greedy, Beam, Exact, Plain)
@@ -53,6 +54,7 @@ def solve(
 
     Raises:
         InputError: An argument cannot be used.
+        NoSolutionError: Forbidden edges leave no tour, or none was found in time.
         Interrupted: On Ctrl-C. It carries the best result.
     """
     if not isinstance(instance, Problem):
@@ -66,11 +68,12 @@ def solve(
     require(isinstance(threads, Integral) and threads >= 1, "threads must be at least 1")
 
     budget = Budget(None if time_limit == math.inf else time_limit)
-    run = Run(instance, budget, seed, threads, device, progress)
+    form = toolkit_for(instance.kind).standard_form(instance)
+    run = Run(form, budget, seed, threads, device, progress)
     with watch_compiler(run.pause_to_compile, budget.resume):
         try:
             if initial is not None:
-                run.offer(instance.check(initial))
+                run.offer(form.lower(instance.check(initial)))
             method.run(run)
         except KeyboardInterrupt:
             budget.interrupted = True

@@ -11,11 +11,12 @@ from contextlib import suppress
 import numpy as np
 
 from nextpick.core.arrays import Floats, Ints
+from nextpick.core.form import StandardForm, as_it_is
 from nextpick.core.run import Run
-from nextpick.core.settings import require
 from nextpick.tsp import fragments
 from nextpick.tsp.instance import TSP
 from nextpick.tsp.metrics import distances
+from nextpick.tsp.one_way import split_cities
 from nextpick.tsp.relaxation import Relaxation, UnsolvedError
 from nextpick.tsp.search.space import new_space, partners_of
 from nextpick.tsp.separation import TOLERANCE
@@ -31,16 +32,17 @@ Forced = tuple[tuple[int, int], ...]
 
 
 def prove(run: Run[TSP]) -> None:
-    require(run.instance.symmetric, "exact cannot take an asymmetric matrix; use auto")
+    form = as_it_is(run.instance) if run.instance.symmetric else split_cities(run.instance)
     with suppress(UnsolvedError):
-        _Proof(run).complete()
+        _Proof(run, form).complete()
 
 
 class _Proof:
-    def __init__(self, run: Run[TSP]) -> None:
+    def __init__(self, run: Run[TSP], form: StandardForm[TSP]) -> None:
         assert run.best is not None
-        self.run, self.instance = run, run.instance
-        self.tour_edges = self.instance.decisions(run.best)
+        self.run, self.instance, self.lift = run, form.instance, form.lift
+        self.whole = self.instance.whole_lengths
+        self.tour_edges = self.instance.decisions(form.lower(run.best))
         lengths = distances(self.instance.metric, self.tour_edges[:, 0], self.tour_edges[:, 1])
         self.unit = float(np.abs(lengths).mean()) or 1.0
         self.slack = PROOF_TOLERANCE * self.unit * self.instance.size
@@ -49,8 +51,8 @@ class _Proof:
     def enough(self) -> float:
         """A lower bound of this much rules out a better tour."""
         assert self.run.objective is not None
-        step = 1 - self.slack if self.instance.whole_lengths else 0
-        return self.run.objective - max(step, self.slack)
+        step = 1 - self.slack if self.whole else 0
+        return min(self.run.objective - max(step, self.slack), self.run.ceiling)
 
     def complete(self) -> None:
         root, bound, promising = self._solve_root()
@@ -160,9 +162,9 @@ class _Proof:
     def _accept(self, edges: Ints) -> None:
         tour = np.empty(self.instance.size, np.int64)
         fragments.walk(partners_of(edges, len(tour)), tour)
-        self.run.offer(tour)
+        self.run.offer(self.lift(tour))
 
     def _report(self, bound: float) -> None:
-        bound = float(math.ceil(bound - self.slack)) if self.instance.whole_lengths else bound
+        bound = float(math.ceil(bound - self.slack)) if self.whole else bound
         self.run.bound = bound if self.run.bound is None else max(bound, self.run.bound)
         self.run.report()

@@ -1,32 +1,37 @@
 """A travelling salesman instance."""
 
+import copy
 from collections.abc import Hashable, Iterable
 from functools import cached_property
+from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from nextpick.core.arrays import Floats, Ints
-from nextpick.core.errors import InputError, look_up
-from nextpick.core.problem import Problem, as_floats, as_pairs
+from nextpick.core.errors import InputError
+from nextpick.core.problem import Problem, as_pairs
 from nextpick.core.settings import require
 from nextpick.tsp import metrics
-
-# Squares of anything larger, or sums of them, would overflow.
-LARGEST_NUMBER = 1e150
+from nextpick.tsp.checks import check_paths, checked_matrix, checked_points
 
 
 class TSP(Problem):
-    """Find the shortest closed tour through all cities.
+    """Find the shortest tour, or path, through all cities.
 
     Args:
         points: ``(n, 2)`` or ``(n, 3)`` coordinates. Beside ``distances`` they only serve plots.
         metric: ``"euclidean"``, which is never rounded; ``"haversine"``, for latitude and
             longitude in degrees, giving kilometres; or a TSPLIB metric such as ``"euc_2d"``.
-        distances: A square matrix; row ``i``, column ``j`` is the cost from ``i`` to ``j``.
+        distances: A square matrix; row ``i``, column ``j`` is the cost from ``i`` to ``j``,
+            and ``inf`` forbids that edge.
+        closed: Whether to return to the first city.
+        start: The first city, counted from 0. A path may leave it free.
+        end: The last city of a path, which may leave it free.
         labels: A name for each city.
-        fixed_edges: Pairs of cities, counted from 0, that the tour must join.
+        fixed_edges: Pairs of cities that must be joined; in that direction, if the distances
+            are asymmetric.
     """
 
     kind = "tsp"
@@ -39,14 +44,17 @@ class TSP(Problem):
         *,
         metric: str = "euclidean",
         distances: ArrayLike | None = None,
+        closed: bool = True,
+        start: int | None = None,
+        end: int | None = None,
         labels: Iterable[Hashable] | None = None,
         fixed_edges: ArrayLike = (),
     ) -> None:
-        self.points = None if points is None else _checked_points(points, metric)
+        self.points = None if points is None else checked_points(points, metric)
         self.metric_name = metric
         self.symmetric = True
         if distances is not None:
-            matrix = _checked_matrix(distances)
+            matrix = checked_matrix(distances)
             self.metric = metrics.Metric(metrics.MATRIX, matrix)
             self.symmetric = np.array_equal(matrix, matrix.T)
             if self.points is not None and len(self.points) != len(matrix):
@@ -56,40 +64,66 @@ class TSP(Problem):
         else:
             raise InputError("a TSP needs points or distances")
         super().__init__(len(self.metric.table), labels)
-        self.fixed_edges = self._checked_fixed_edges(fixed_edges)
+        edges = as_pairs(self._indices(fixed_edges, "fixed_edges"), "fixed_edges")
+        if len(edges):
+            edges = np.unique(np.sort(edges, axis=1) if self.symmetric else edges, axis=0)
+        self.fixed_edges = edges
+        self._set_ends(closed, start, end)
+
+    def with_ends(self, closed: bool, start: int | None = None, end: int | None = None) -> Self:
+        """The same cities as a tour or a path, such as for an instance that came from a file."""
+        other = copy.copy(self)
+        other._set_ends(closed, start, end)
+        return other
 
     @cached_property
     def geometry(self) -> Floats | None:
         """``(n, 3)`` points for finding near cities; None where there is only a matrix."""
         return metrics.embed(self.metric)
 
-    @cached_property
+    @property
     def whole_lengths(self) -> bool:
         if self.metric.tag == metrics.MATRIX:
-            return not (self.metric.table % 1).any()
+            return np.array_equal(self.metric.table, np.floor(self.metric.table))
         return self.metric.tag not in (metrics.EUCLIDEAN, metrics.HAVERSINE)
 
-    def objective(self, solution: Ints) -> float:
+    @property
+    def on_globe(self) -> bool:
+        return self.points is not None and self.metric_name in ("geo", "haversine")
+
+    def degrees(self) -> Floats:
+        """Latitude and longitude in decimal degrees, for places on the globe."""
+        assert self.points is not None
+        if self.metric_name == "geo":
+            return np.degrees(metrics.prepare("geo", self.points).table[:, :2])
+        return self.points
+
+    def legs(self, solution: Ints) -> Floats:
+        """The length from each city to the next."""
         if self.size < 2:
-            return 0.0
-        return float(metrics.distances(self.metric, solution, _shifted(solution)).sum())
+            return np.zeros(self.size if self.closed else 0)
+        lengths = metrics.distances(self.metric, solution, _shifted(solution))
+        return lengths if self.closed else lengths[:-1]
+
+    def objective(self, solution: Ints) -> float:
+        return float(self.legs(solution).sum())
 
     def check(self, solution: ArrayLike) -> Ints:
-        """The tour from city 0. A first city that is repeated at the end is dropped."""
+        """A tour begins at ``start``, or at city 0. A first city repeated at the end is dropped."""
         tour = self._indices(solution, "the tour")
-        if tour.shape == (self.size + 1,) and tour[0] == tour[-1]:
+        if self.size and tour.shape == (self.size + 1,) and tour[0] == tour[-1]:
             tour = tour[:-1]
         tour = self._distinct_indices(tour, "the tour")
         if len(tour) < self.size:
             missing = np.setdiff1d(np.arange(self.size), tour)[0]
-            raise InputError(f"the tour omits {self._name(missing)}")
-        if len(self.fixed_edges):
-            apart = np.ptp(np.argsort(tour)[self.fixed_edges], axis=1)
-            for a, b in self.fixed_edges[(apart != 1) & (apart != self.size - 1)]:
-                raise InputError(
-                    f"the tour lacks the fixed edge from {self._name(a)} to {self._name(b)}"
-                )
-        return _shifted(tour, int(tour.argmin())) if self.size else tour
+            raise InputError(f"the tour omits {self.name_of(missing)}")
+        if self.closed and self.size:
+            tour = _shifted(tour, int((tour == (self.start or 0)).argmax()))
+        for verb, wanted, place in (("start", self.start, 0), ("end", self.end, -1)):
+            if wanted is not None and tour[place] != wanted:
+                raise InputError(f"the path must {verb} at {self.name_of(wanted)}")
+        self._check_edges(tour)
+        return tour
 
     def decisions(self, solution: Ints) -> Ints:
         edges = np.sort(np.column_stack([solution, _shifted(solution)]), axis=1)
@@ -101,54 +135,51 @@ class TSP(Problem):
             record["distances"] = self.metric.table.tolist()
         if self.points is not None:
             record |= {"points": self.points.tolist(), "metric": self.metric_name}
+        if not self.closed or self.start is not None:
+            record |= {"closed": self.closed, "start": self.start, "end": self.end}
         return record
 
     @classmethod
     def from_record(cls, record: dict[str, Any]) -> Self:
         return cls(**record)
 
-    def _checked_fixed_edges(self, fixed_edges: ArrayLike) -> Ints:
-        if isinstance(fixed_edges, tuple | list) and not fixed_edges:
-            return np.empty((0, 2), np.int64)
-        edges = as_pairs(self._indices(fixed_edges, "fixed_edges"), "fixed_edges")
-        edges = np.unique(np.sort(edges, axis=1), axis=0)
-        for city in np.flatnonzero(np.bincount(edges.ravel()) > 2):
-            raise InputError(f"{self._name(city)} has more than two fixed edges")
-        other_end: dict[int, int] = {}
-        for count, (a, b) in enumerate(edges.tolist(), start=1):
-            end_a, end_b = other_end.get(a, a), other_end.get(b, b)
-            if a == b or (end_a == b and count < self.size):
-                raise InputError(f"the fixed edges close a loop at {self._name(a)}")
-            other_end[end_a], other_end[end_b] = end_b, end_a
-        return edges
+    def fixed_edges_via(self, hub: int) -> Ints:
+        """A path's fixed edges, and those that tie its given ends to one more city."""
+        ties = [edge for edge in ((hub, self.start), (self.end, hub)) if None not in edge]
+        edges = np.concatenate([self.fixed_edges, np.array(ties, np.int64).reshape(-1, 2)])
+        return np.sort(edges, axis=1) if self.symmetric else edges
+
+    def _set_ends(self, closed: bool, start: int | None, end: int | None) -> None:
+        self.closed = bool(closed)
+        self.start, self.end = self._city(start, "start"), self._city(end, "end")
+        require(not closed or end is None, "a closed tour has no end; pass closed=False")
+        same = self.start == self.end is not None and self.size > 1
+        require(not same, "a path cannot start and end at one city; that is a closed tour")
+        if len(self.fixed_edges):
+            edges = self.fixed_edges if closed else self.fixed_edges_via(self.size)
+            check_paths(edges, self.size + (not closed), not self.symmetric, self.name_of)
+
+    def _city(self, number: int | None, what: str) -> int | None:
+        if number is None:
+            return None
+        require(isinstance(number, Integral), f"{what} must be a city's index, not {number!r}")
+        return int(self._indices([number], what)[0])
+
+    def _check_edges(self, tour: Ints) -> None:
+        if len(self.fixed_edges):
+            following = np.empty_like(tour)
+            following[tour] = _shifted(tour)
+            if not self.closed:
+                following[tour[-1]] = -1
+            a, b = self.fixed_edges.T
+            held = (following[a] == b) | (self.symmetric & (following[b] == a))
+            for edge in self.fixed_edges[~held]:
+                raise InputError(f"the tour lacks the fixed edge {self.name_of_edge(*edge)}")
+        if self.metric.tag == metrics.MATRIX:
+            for leg in np.flatnonzero(np.isinf(self.legs(tour))):
+                edge = tour[leg], _shifted(tour)[leg]
+                raise InputError(f"the tour uses the forbidden edge {self.name_of_edge(*edge)}")
 
 
 def _shifted(tour: Ints, by: int = 1) -> Ints:
     return np.concatenate([tour[by:], tour[:by]])
-
-
-def _checked_points(values: ArrayLike, metric: str) -> Floats:
-    tag = look_up(metrics.TAGS, metric, "metric")
-    points = as_floats(values, "points")
-    if points.shape == (0,):
-        points = points.reshape(0, 2)
-    on_globe = tag in (metrics.GEO, metrics.HAVERSINE)
-    if points.ndim != 2 or points.shape[1] not in ((2,) if on_globe else (2, 3)):
-        shapes = "(n, 2)" if on_globe else "(n, 2) or (n, 3)"
-        raise InputError(f"points must have shape {shapes}, not {points.shape}")
-    for row, _ in np.argwhere(~(np.abs(points) < LARGEST_NUMBER)):
-        raise InputError(f"row {row} of the points is not finite or too large: {points[row]}")
-    if tag == metrics.HAVERSINE:
-        for row in np.flatnonzero(np.abs(points[:, 0]) > 90):
-            raise InputError(f"row {row} has latitude {points[row, 0]}; latitude comes first")
-    return points
-
-
-def _checked_matrix(values: ArrayLike) -> Floats:
-    matrix = as_floats(values, "distances")
-    square = matrix.ndim == 2 and matrix.shape[0] == matrix.shape[1]
-    require(square, f"distances must be a square matrix, not of shape {matrix.shape}")
-    np.fill_diagonal(matrix, 0)
-    for row, column in np.argwhere(~(np.abs(matrix) < LARGEST_NUMBER)):
-        raise InputError(f"the distance in row {row}, column {column} is {matrix[row, column]}")
-    return matrix

@@ -10,6 +10,7 @@ from nextpick.core.jit import inline, kernel
 
 EUCLIDEAN, ROUNDED, CEILED, MATRIX, ATT, MANHATTAN, MAXIMUM, XRAY, GEO, HAVERSINE = range(10)
 
+NO_HUB = -1
 EARTH_RADIUS = 6371.0
 TSPLIB_EARTH_RADIUS = 6378.388
 TSPLIB_PI = 3.141592
@@ -36,11 +37,14 @@ class Metric(NamedTuple):
     tag: int
     table: Floats
     """The distance matrix, or three prepared coordinates per city."""
+    hub: int = NO_HUB
+    """A city that is at no distance from any other."""
 
     def select(self, cities: Ints) -> "Metric":
         """The metric among these cities, renumbered in their order."""
         rows = np.ix_(cities, cities) if self.tag == MATRIX else cities
-        return Metric(self.tag, self.table[rows])
+        hubs = np.flatnonzero(cities == self.hub)
+        return Metric(self.tag, self.table[rows], int(hubs[0]) if len(hubs) else NO_HUB)
 
 
 def prepare(name: str, points: Floats) -> Metric:
@@ -52,7 +56,7 @@ def prepare(name: str, points: Floats) -> Metric:
         degrees = np.trunc(table)
         table = TSPLIB_PI * (degrees + 5.0 * (table - degrees) / 3.0) / 180.0
     elif tag == HAVERSINE:
-        table = _on_unit_sphere(np.radians(table))
+        table = on_unit_sphere(np.radians(table))
     elif tag == XRAY:
         speeds = XRAY_MOTOR_SPEEDS[name]
         table = np.column_stack([table / speeds, np.full(len(table), 360 / speeds[0])])
@@ -68,13 +72,13 @@ def embed(metric: Metric) -> Floats | None:
         return None
     if metric.tag not in (GEO, HAVERSINE) or not len(metric.table):
         return np.ascontiguousarray(metric.table[:, :3])
-    points = _on_unit_sphere(metric.table) if metric.tag == GEO else metric.table
+    points = on_unit_sphere(metric.table) if metric.tag == GEO else metric.table
     centred = points - points.mean(axis=0)
     _, axes = np.linalg.eigh(centred.T @ centred)
     return np.ascontiguousarray(centred @ axes[:, ::-1])
 
 
-def _on_unit_sphere(radians: Floats) -> Floats:
+def on_unit_sphere(radians: Floats) -> Floats:
     latitude, longitude = radians[:, 0], radians[:, 1]
     ring = np.cos(latitude)
     return np.column_stack([ring * np.cos(longitude), ring * np.sin(longitude), np.sin(latitude)])
@@ -83,7 +87,9 @@ def _on_unit_sphere(radians: Floats) -> Floats:
 @inline
 def distance(metric: Metric, a: int, b: int) -> float:
     """The cost of going from ``a`` to ``b``. The common metrics stay inline."""
-    tag, table = metric
+    tag, table, hub = metric
+    if (a == hub) | (b == hub):
+        return 0.0
     if tag == MATRIX:
         return table[a, b]
     if tag > MATRIX:
@@ -102,7 +108,7 @@ def _squared(table: Floats, a: int, b: int) -> float:
 
 @kernel
 def _rare_distance(metric: Metric, a: int, b: int) -> float:
-    tag, table = metric
+    tag, table, _ = metric
     if tag == ATT:
         return np.ceil(math.sqrt(_squared(table, a, b) / 10.0))
     if tag == HAVERSINE:

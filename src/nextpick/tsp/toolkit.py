@@ -3,14 +3,20 @@
 from nextpick.core.run import Run
 from nextpick.core.toolkit import Toolkit
 from nextpick.tsp import generators, residual, whole_graph
+from nextpick.tsp.construction import construct
 from nextpick.tsp.instance import TSP
+from nextpick.tsp.metrics import NO_HUB
 from nextpick.tsp.partial import RULES, PartialTours
 from nextpick.tsp.search import pipeline
+from nextpick.tsp.standard_form import standard_form
 
 
 def _obstacle_to_learning(instance: TSP) -> str | None:
     if instance.geometry is None:
         return "a distance matrix"
+    hub = instance.metric.hub
+    if not instance.closed or (hub != NO_HUB and (instance.fixed_edges == hub).sum() < 2):
+        return "a path with a free end"
     if instance.points is not None and instance.points.shape[1] == 3:
         return "points in three dimensions"
     return "an X-ray metric" if instance.metric_name.startswith("xray") else None
@@ -24,6 +30,7 @@ def _prove(run: Run[TSP]) -> None:
 
 TOURS = Toolkit(
     problem=TSP,
+    standard_form=standard_form,
     generators={"uniform": generators.uniform, "clustered": generators.clustered},
     begin=PartialTours,
     rules=RULES,
@@ -35,6 +42,7 @@ TOURS = Toolkit(
     },
     default_model="tsp50",
     obstacle_to_learning=_obstacle_to_learning,
+    construct=construct,
     search=pipeline.search,
     prove=_prove,
     proof_limit=3_000,

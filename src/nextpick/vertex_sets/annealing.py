@@ -1,5 +1,6 @@
 """Simulated annealing on independent sets. A move adds a vertex and drops its chosen neighbours."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,6 @@ from nextpick.core.random import RandomState, new_state, uniform
 from nextpick.core.run import Run
 from nextpick.vertex_sets.adjacency import Adjacency, span
 from nextpick.vertex_sets.instance import VertexSetProblem
-from nextpick.vertex_sets.partial import PartialSets
 
 # Temperatures, as shares of the mean weight.
 HOT, COLD = 0.3, 0.1
@@ -33,14 +33,14 @@ class Annealer(NamedTuple):
 
 
 def search(run: Run[VertexSetProblem], persist: bool) -> None:
-    """Least degree first, then coolings that each take twice as long as the one before."""
+    """Coolings that each take twice as long as the one before."""
     instance = run.instance
-    run.finish(PartialSets([instance], "open", run.rng))
     if not len(instance.adjacency.neighbours):
         run.bound = run.objective
-    if run.best is None or run.proved or run.budget.expired():
+    if run.over:
         return
-    most_sweeps = instance.size**3 if persist else min(8 * instance.size, 4096)
+    assert run.best is not None
+    most_sweeps = math.inf if persist else min(8 * instance.size, 4096)
     with run.stage("annealing"):
         annealer = _new_annealer(instance, instance.to_independent(run.best), run.rng)
         sweeps = FIRST_SWEEPS

@@ -8,11 +8,10 @@ from numpy.typing import ArrayLike
 
 from nextpick.core.arrays import Bools, Floats, Ints, owners_of
 from nextpick.core.errors import InputError
+from nextpick.core.limits import EDGES, VERTICES
 from nextpick.core.problem import Problem, as_floats, as_integers, as_pairs
 from nextpick.core.settings import require
 from nextpick.vertex_sets.adjacency import from_edges
-
-VERTEX_LIMIT = 100_000_000
 
 
 class VertexSetProblem(Problem):
@@ -40,7 +39,8 @@ class VertexSetProblem(Problem):
     ) -> None:
         edges, own_size, own_labels = _edges_of(graph)
         size = own_size if size is None else size
-        require(size <= VERTEX_LIMIT, f"{size:,} vertices are past the limit of {VERTEX_LIMIT:,}")
+        VERTICES.check(size)
+        EDGES.check(len(edges))
         super().__init__(size, own_labels if labels is None else labels)
         edges = self._indices(edges, "an edge")
         self.adjacency = from_edges(edges, size)
@@ -61,6 +61,15 @@ class VertexSetProblem(Problem):
         independent[solution] = not self.covering
         return independent
 
+    def complement(self) -> Self:
+        """The graph with exactly the other edges. Its independent sets are this one's cliques."""
+        EDGES.check(self.size * (self.size - 1) // 2 - len(self.adjacency.neighbours) // 2)
+        apart = ~np.tri(self.size, dtype=np.bool_)
+        apart[owners_of(self.adjacency.bounds), self.adjacency.neighbours] = False
+        other = type(self)(np.argwhere(apart), self.weights, size=self.size, labels=self.labels)
+        other.source = self.source
+        return other
+
     def objective(self, solution: Ints) -> float:
         return float(self.weights[solution].sum())
 
@@ -70,13 +79,11 @@ class VertexSetProblem(Problem):
         independent = self.to_independent(vertices)
         fault = "neither end" if self.covering else "both ends"
         for vertex in np.flatnonzero(independent & self.looped):
-            raise InputError(f"the solution holds {fault} of the loop at {self._name(vertex)}")
+            raise InputError(f"the solution holds {fault} of the loop at {self.name_of(vertex)}")
         starts, ends = owners_of(self.adjacency.bounds), self.adjacency.neighbours
         for edge in np.flatnonzero(independent[starts] & independent[ends]):
-            raise InputError(
-                f"the solution holds {fault} of the edge "
-                f"from {self._name(starts[edge])} to {self._name(ends[edge])}"
-            )
+            where = self.name_of_edge(starts[edge], ends[edge])
+            raise InputError(f"the solution holds {fault} of the edge {where}")
         return vertices
 
     def decisions(self, solution: Ints) -> Ints:
@@ -97,7 +104,7 @@ class VertexSetProblem(Problem):
         if weights.shape != (self.size,):
             raise InputError(f"weights of shape {weights.shape} do not fit {self.size} vertices")
         for vertex in np.flatnonzero(~(np.isfinite(weights) & (weights >= 0))):
-            raise InputError(f"{self._name(vertex)} has the weight {weights[vertex]}")
+            raise InputError(f"{self.name_of(vertex)} has the weight {weights[vertex]}")
         return weights
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from nextpick.core.arrays import Ints
+from nextpick.core.form import as_it_is
 from nextpick.core.run import Run
 from nextpick.core.toolkit import Toolkit
 from nextpick.vertex_sets import annealing, encodings, generators
@@ -32,15 +33,17 @@ def _toolkit(
 
     return Toolkit(
         problem=problem,
+        standard_form=as_it_is,
         generators={name: generator(name) for name in GRAPHS},
         begin=PartialSets,
         rules=rules,
         encodings={"residual": encodings.RESIDUAL, "input_bit": encodings.INPUT_BIT},
         default_model=problem.kind,
         obstacle_to_learning=lambda instance: "vertex weights" if instance.weighted else None,
+        construct=lambda run: run.finish(PartialSets([run.instance], "open", run.rng)),
         search=annealing.search,
         prove=_prove,
-        proof_limit=100_000,
+        proof_limit=10_000,
     )
 
 

@@ -8,7 +8,7 @@ from nextpick.experiments.plots import save_figure
 from nextpick.experiments.reproduce.lab import Lab
 from nextpick.experiments.reproduce.models import difusco, efficient_tsp
 from nextpick.experiments.reproduce.report import Report, curve_row, draw_curves, write_table
-from nextpick.formats.table import write_rows
+from nextpick.formats.rows import write_rows
 
 
 def plan(lab: Lab) -> Report:

@@ -11,7 +11,7 @@ from scipy import stats
 from nextpick.core.files import write_text
 from nextpick.experiments.evaluate import Summary
 from nextpick.experiments.reproduce.lab import Lab
-from nextpick.formats.table import write_rows
+from nextpick.formats.rows import write_rows
 from nextpick.training.checkpoint import Epoch
 
 Rows = Sequence[Mapping[str, Any]]

@@ -68,14 +68,14 @@ def descend(space: Space, search: Search, visits: int) -> float:
 
 
 @kernel
-def kick(space: Space, search: Search, kicks: int, temperature: float) -> None:
-    """Kick a locally optimal tour and repair it, again and again.
+def kick(space: Space, search: Search, temperatures: Floats) -> None:
+    """Kick a locally optimal tour and repair it, once per temperature.
 
     A result that is longer by ``x`` is accepted with probability ``exp(-x / temperature)``.
     """
     savings = search.savings
     copy_tour(search.tour, search.accepted)
-    for _ in range(kicks):
+    for temperature in temperatures:
         if not _choose_cuts(space, search):
             continue
         gain = _double_bridge(space, search)
@@ -106,7 +106,8 @@ def _choose_cuts(space: Space, search: Search) -> bool:
             if count == 4:
                 return True
         for _ in range(WALK_STEPS):
-            city = candidate(space, city, below(search.random, space.candidates.shape[1]))
+            step = candidate(space, city, below(search.random, space.candidates.shape[1]))
+            city = city if step == space.metric.hub else step
         city = beside(tour, city, 1)  # Candidates alone may never leave a heap of equal points.
     return False
 

@@ -1,4 +1,4 @@
-"""The search behind ``Auto``: shortest edges first, k-opt descent, then kicks.
+"""The search behind ``Auto``: k-opt descent, then kicks.
 
 A large tour is cut into stretches. With its ends joined by a fixed edge each stretch is a small
 instance, which fits in the cache and which one thread improves on its own.
@@ -10,11 +10,10 @@ from concurrent.futures import ThreadPoolExecutor, wait
 
 import numpy as np
 
-from nextpick.core.arrays import Ints
+from nextpick.core.arrays import Floats, Ints
 from nextpick.core.budget import Budget
 from nextpick.core.run import REPORT_SECONDS, Run
 from nextpick.tsp.instance import TSP
-from nextpick.tsp.partial import PartialTours
 from nextpick.tsp.search.agenda import PENDING
 from nextpick.tsp.search.iterated import BEST, descend, kick, new_search
 from nextpick.tsp.search.space import Space, new_space
@@ -22,22 +21,20 @@ from nextpick.tsp.search.tour import copy_tour
 
 WHOLE_TOUR_LIMIT = 20_000
 STRETCH = 8_000
-# As a share of a typical short edge.
-TEMPERATURE = 0.1
+# As a share of a typical detour.
+HOTTEST = 0.6
 FOREVER = 2**62
 
 
 def search(run: Run[TSP], persist: bool) -> None:
     size = run.instance.size
-    run.finish(PartialTours([run.instance], "edge", run.rng))
-    if run.best is not None and not run.instance.symmetric:
-        run.offer(run.best[::-1])
-    if size <= 3:
+    if size <= (3 if run.instance.symmetric else 2):  # There is only one tour.
         run.bound = run.objective
-    if run.best is None or run.proved or run.budget.expired():
+    if run.over:
         return
-    # In persisting, only a small instance runs out of kicks, and long after its last gain.
-    kicks_per_city = 20 * size if persist else min(max(size // 10, 5), 20)
+    # Without chains a kick is ten times cheaper, and achieves less.
+    usual = min(max(size // 10, 4), 15) * (1 if run.instance.symmetric else 20)
+    kicks_per_city = FOREVER // size if persist else usual
     with run.stage("local_search"):
         if size <= WHOLE_TOUR_LIMIT:
             _improve_whole(run, kicks_per_city * size)
@@ -109,7 +106,7 @@ def _improve(
     """Reorder ``cities`` in place. If a fixed edge joins the first and last, they stay there."""
     state, saved = new_search(np.arange(len(cities)), rng), 0.0
     best = state.tour
-    temperature = TEMPERATURE * float(np.median(space.costs[:, 1]))
+    detour = _typical_detour(space)
     try:
         for piece in budget.slices(FOREVER):
             saved += descend(space, state, len(piece))
@@ -119,10 +116,22 @@ def _improve(
         copy_tour(state.tour, state.best)
         best = state.best
         for piece in budget.slices(kicks):
-            kick(space, state, len(piece), abs(temperature))
+            kick(space, state, detour * _temperatures(piece, len(cities)))
             report(saved + float(state.savings[BEST]))
     finally:
         order = np.roll(best.order, -int(best.position[0]))
         if space.symmetric and order[1] == len(cities) - 1:
             order[1:] = order[:0:-1]
         cities[:] = cities[order]
+
+
+def _temperatures(kicks: range, size: int) -> Floats:
+    """Coolings to zero, the first of a kick per city and each next one twice as long."""
+    age = 1 + np.arange(kicks.start, kicks.stop) / size
+    return 2 * HOTTEST * (1 - np.frexp(age)[0])
+
+
+def _typical_detour(space: Space) -> float:
+    """What a city's fifth candidate costs beyond its second, in the median."""
+    detours = space.costs[:, min(4, space.costs.shape[1] - 1)] - space.costs[:, 1].clip(max=1e300)
+    return float(np.median(detours[np.isfinite(detours)])) if np.isfinite(detours).any() else 0.0

@@ -7,7 +7,7 @@ import numpy as np
 from nextpick.core.arrays import Floats, Ids, Ints
 from nextpick.core.budget import Budget
 from nextpick.core.jit import inline
-from nextpick.tsp.metrics import Metric, distances
+from nextpick.tsp.metrics import NO_HUB, Metric, distances
 from nextpick.tsp.neighbours import nearest_in_matrix, nearest_points
 
 CANDIDATES = 6
@@ -32,6 +32,8 @@ def new_space(
         near = nearest_in_matrix(metric.table, MATRIX_CANDIDATES)
     else:
         near = nearest_points(geometry, CANDIDATES, quadrants=True, budget=budget)
+    if metric.hub != NO_HUB:  # An edge to the hub makes its city an end of the path.
+        near = np.column_stack([np.full(len(near), metric.hub), near])
     cities = np.arange(len(near))[:, None]
     costs = distances(metric, cities, near)
     costs[near == cities] = np.inf

@@ -1,0 +1,62 @@
+"""An azimuthal equidistant map centred on some places, so the date line and poles are no seam."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from nextpick.core.arrays import Floats, Ints
+from nextpick.tsp.metrics import EARTH_RADIUS, on_unit_sphere
+
+ARC_POINTS = 24
+CURVED_LEGS = 20_000
+
+
+class Map:
+    """Coordinates are kilometres east and north of the centre."""
+
+    def __init__(self, degrees: Floats) -> None:
+        self._degrees = degrees
+        self._vectors = on_unit_sphere(np.radians(degrees))
+        x, y, z = self._vectors.mean(axis=0)
+        latitude, longitude = np.arctan2(z, np.hypot(x, y)), np.arctan2(y, x)
+        self._longitude = float(np.degrees(longitude))
+        quarter = np.pi / 2
+        east, north = (0, longitude + quarter), (latitude + quarter, longitude)
+        self._frame = on_unit_sphere(np.array([east, north, (latitude, longitude)]))
+        self.places = self._project(self._vectors)
+
+    def route(self, order: Ints) -> Floats:
+        """Along great circles, unless the legs are too many to tell."""
+        if not 1 < len(order) <= CURVED_LEGS:
+            return self.places[order]
+        shares = np.linspace(0, 1, ARC_POINTS)[:, None]
+        starts, ends = self._vectors[order[:-1], None], self._vectors[order[1:], None]
+        return self._project((starts + shares * (ends - starts)).reshape(-1, 3))
+
+    def draw_grid(self, axes: Axes) -> None:
+        """Parallels and meridians around the places."""
+        latitudes = self._degrees[:, 0]
+        longitudes = (self._degrees[:, 1] - self._longitude + 180) % 360 - 180 + self._longitude
+        ticks = MaxNLocator(6, steps=[1, 1.5, 3, 5, 10]).tick_values
+        parallels = np.unique(np.clip(ticks(latitudes.min(), latitudes.max() + 1e-3), -90, 90))
+        meridians = np.array(ticks(longitudes.min(), longitudes.max() + 1e-3))
+        along, across = (np.linspace(each[0], each[-1], 120) for each in (meridians, parallels))
+        for latitude in parallels:
+            self._draw_line(
+                axes, np.column_stack([np.full(120, latitude), along]), latitude, "right"
+            )
+        for longitude in meridians:
+            line = np.column_stack([across, np.full(120, longitude)])
+            self._draw_line(axes, line, (longitude + 180) % 360 - 180, "center")
+        axes.set_axis_off()
+
+    def _draw_line(self, axes: Axes, degrees: Floats, value: float, side: str) -> None:
+        line = self._project(on_unit_sphere(np.radians(degrees)))
+        axes.plot(*line.T, color="0.85", linewidth=0.6, zorder=-1)
+        axes.text(line[0, 0], line[0, 1], f"{value:g}°", color="0.5", fontsize=7, ha=side, va="top")
+
+    def _project(self, vectors: Floats) -> Floats:
+        east, north, up = self._frame @ vectors.T
+        aside = np.hypot(east, north)
+        stretch = EARTH_RADIUS * np.arctan2(aside, up) / np.maximum(aside, 1e-300)
+        return np.column_stack([east * stretch, north * stretch])
