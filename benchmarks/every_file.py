@@ -19,12 +19,17 @@ def listed(data: Path) -> Iterator[tuple[Path, Problem, float | None, bool]]:
     """Each file, its instance, its best known value, and whether that is proved."""
     for table in sorted(data.glob("*/optima.csv")):
         for row in csv.DictReader(table.read_text().splitlines()):
-            path, value = table.parent / row["file"], row.get("length") or row.get("independent_set")
+            path, value = (
+                table.parent / row["file"],
+                row.get("length") or row.get("independent_set"),
+            )
             if "vertices" in row:
                 instance = nextpick.read(path, "mis", index=int(row["line"] or 0))
                 instance = instance.complement() if row["of"] == "complement" else instance
             else:
-                instance = nextpick.read(path, metric="euc_2d" if "headerless" in path.parts else None)
+                instance = nextpick.read(
+                    path, metric="euc_2d" if "headerless" in path.parts else None
+                )
             assert instance.size == int(row.get("vertices") or row["cities"]), path
             yield path, instance, float(value) if value else None, row["kind"] == "optimal"
     for path in sorted((data / "places").iterdir()):

@@ -12,6 +12,7 @@ from nextpick.toolkits import toolkit_for
 
 ROOT = Path(__file__).parents[1]
 ISLANDS = ROOT / "examples" / "islands.tsp"
+FERRY_STOPS = ROOT / "examples" / "ferry_stops.csv"
 
 
 def euclidean_matrix(points):

@@ -6,7 +6,7 @@ import signal
 import subprocess
 
 import pytest
-from support import ISLANDS, cli, command, python
+from support import FERRY_STOPS, ISLANDS, cli, command, python
 
 from nextpick import read, read_tour
 
@@ -25,7 +25,7 @@ def test_solve_prints_json_and_writes_a_tour_and_a_plot(tmp_path):
     tour, plot = tmp_path / "out.tour", tmp_path / "out.png"
     done = cli("solve", ISLANDS, "--time-limit", 0.2, "--json", "-o", tour, "--plot", plot)
     result, instance = json.loads(done.stdout), read(ISLANDS)
-    fields = ["solution", "labels", "objective", "bound", "status", "seconds", "stages"]
+    fields = ["solution", "labels", "objective", "bound", "status", "seconds", "stages", "trace"]
     assert list(result) == fields
     assert result["status"] == "time_limit"
     assert result["labels"] == [city + 1 for city in result["solution"]]
@@ -73,6 +73,7 @@ def test_a_terminal_shows_progress_and_ctrl_c_keeps_the_tour(tmp_path):
         (["whole.tsp", "-o", "nowhere/out.tour"], "no folder nowhere"),
         (["whole.tsp", "--plot", "out.xyz"], ".png"),
         (["whole.tsp", "--width", 3], "auto has no option 'width'"),
+        (["whole.tsp", "--start", "Atlantis"], "no city is called"),
     ],
 )
 def test_a_fault_is_one_line_and_a_failing_exit(tmp_path, arguments, cause):
@@ -100,3 +101,13 @@ def test_generate_train_evaluate_and_solve_fit_together(tmp_path):
     assert json.loads(done.stdout)["gap"] == pytest.approx(sum(float(r["gap"]) for r in rows) / 6)
     cli("solve", "data/sets.jsonl", "--index", 4, *method, "-o", "set.txt", cwd=tmp_path)
     assert len((tmp_path / "set.txt").read_text().split()) == float(rows[4]["objective"])
+
+
+def test_places_from_standard_input_as_a_path_with_every_picture(tmp_path):
+    ends = ["--start", "gull bank", "--end", "#1"]
+    pictures = ["--plot", "a.svg", "--plot-heatmap", "b.png", "--plot-convergence", "c.pdf"]
+    text = FERRY_STOPS.read_text("utf-8")
+    done = cli("solve", "-", *ends, *pictures, "--json", input=text, encoding="utf-8", cwd=tmp_path)
+    labels = json.loads(done.stdout)["labels"]
+    assert (labels[0], labels[-1], len(labels)) == ("Gull Bank", "Alder Quay", 12)
+    assert sorted(file.name for file in tmp_path.iterdir()) == ["a.svg", "b.png", "c.pdf"]

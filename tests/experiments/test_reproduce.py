@@ -1,4 +1,5 @@
 import csv
+import json
 
 import pytest
 
@@ -25,9 +26,9 @@ def run(folder, name, *tables):
 
 def test_alignment(folder):
     epochs, table = run(folder, "alignment", "epochs", "alignment")
-    assert (len(table), len(epochs)) == (3 * 6 + 1, 19 * 2 * 3)
+    assert (len(table), len(epochs)) == (3 * 6 + 1, (3 * 6 * 2 + 1) * 3)
     last = {(e["problem"], e["architecture"], e["mode"]): e for e in epochs if e["epoch"] == "3"}
-    for row in table:
+    for row in (row for row in table if row["architecture"] != "difusco"):
         nar, ar = (last[row["problem"], row["architecture"], mode] for mode in ("NAR", "AR"))
         assert (row["NAR last gap %"], row["AR last gap %"]) == (nar["gap"], ar["gap"])
         assert int(ar["steps"]) == 2 * int(nar["steps"])
@@ -78,9 +79,9 @@ def test_controls(folder):
     lab = Lab(folder, TOY)
     STUDIES["controls"](lab)
     histories = [
-        lab.jobs[f"train study-mis-gated_gcn-{name}"].marker for name in ("ar", "nar-equal-updates")
+        lab.jobs[f"train study-mis-gated_gcn-{name}"].marker for name in ("nar", "ar-equal-updates")
     ]
-    assert all('"steps": 6' in path.read_text() for path in histories)
+    assert [json.loads(path.read_text())[-1]["steps"] for path in histories] == [3, 3]
 
 
 def test_an_interrupted_study_goes_on_with_the_jobs_that_are_left(tmp_path):

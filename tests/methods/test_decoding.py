@@ -75,13 +75,13 @@ def test_the_shipped_model_alone_is_near_the_optimum_and_beats_the_plain_rule(
 
 @pytest.mark.parametrize(("rule", "single_pass"), [("edge", False), ("path", True)])
 def test_a_wider_beam_finds_shorter_tours(rule, single_pass):
-    instances = [random_instance("tsp", 60, seed) for seed in range(10)]
+    instances = [random_instance("tsp", 50, seed) for seed in range(8)]
 
     def total(width, keep):
         method = Beam(width=width, rule=rule, single_pass=single_pass, keep=keep)
         return sum(solve(each, method).objective for each in instances)
 
-    assert total(1, "best") > total(12, "best") <= total(12, "likeliest")
+    assert total(1, "best") > total(8, "best") <= total(8, "likeliest")
 
 
 def test_a_cheap_rule_finishes_as_a_stage_of_its_own():

@@ -1,10 +1,11 @@
+import random
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 from support import euclidean_matrix, python, random_instance, shortest_tour, tour_length
 
-from nextpick import TSP, InputError, Interrupted, solve
+from nextpick import MIS, TSP, InputError, Interrupted, solve
 from nextpick.methods.solve import METHODS
 from nextpick.tsp.search import pipeline
 
@@ -148,3 +149,28 @@ def test_solves_in_two_threads_do_not_disturb_each_other(method):
 def test_a_bad_option_is_named(options, cause):
     with pytest.raises(InputError, match=cause):
         solve(random_instance("tsp", 4), **options)
+
+
+@pytest.mark.parametrize(
+    ("instance", "best"),
+    [
+        (MIS([(0, leaf) for leaf in range(1, 7)]), 6),
+        (MIS(np.argwhere(1 - np.eye(6))), 1),
+        (TSP(distances=10 - 9 * np.roll(np.eye(5), 1, 0) - 9 * np.roll(np.eye(5), -1, 0)), 5),
+    ],
+)
+def test_a_small_instance_is_proved_and_does_not_wait_for_its_limit(instance, best):
+    result = solve(instance, time_limit=600)
+    assert (result.objective, result.status) == (best, "optimal")
+
+
+@pytest.mark.parametrize("method", ["auto", "exact", "greedy", "beam"])
+def test_a_large_instance_has_a_tour_at_its_deadline(method):
+    result = solve(random_instance("tsp", 100_000), method, time_limit=0.5)
+    assert (len(set(result.solution.tolist())), result.status) == (100_000, "time_limit")
+
+
+def test_the_callers_random_state_is_untouched():
+    before = random.getstate(), np.random.get_state()[1].tolist()  # noqa: NPY002
+    solve(random_instance("tsp", 50))
+    assert (random.getstate(), np.random.get_state()[1].tolist()) == before  # noqa: NPY002

@@ -89,3 +89,11 @@ def test_kicks_do_not_depend_on_how_they_are_sliced(rng):
 
 def test_kernels_release_the_gil():
     assert descend.targetoptions["nogil"]
+
+
+def test_moves_that_are_switched_off_change_nothing(rng):
+    space, search = space_of(TSP(rng.random((30, 2)))), new_search(np.arange(30), rng, depth=0)
+    for anchor in range(30):
+        assert not improve_by_chain(space, search.tour, search.chain, search.agenda, anchor, 1)
+    kick(space, search, np.zeros(0))
+    assert search.tour.order.tolist() == list(range(30))

@@ -1,10 +1,11 @@
 """Choices in order of merit."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from nextpick.core.arrays import Floats, Floats32, Ints
+from nextpick.core.arrays import Floats, Floats32, Ints, bounds_of
 from nextpick.core.graph import Graph
 
 
@@ -21,6 +22,17 @@ class Ranking(NamedTuple):
 
     def take(self, members: Ints) -> "Ranking":
         return self._replace(starts=self.starts[members], stops=self.stops[members])
+
+
+def concatenate(rankings: Sequence[Ranking]) -> Ranking:
+    """One ranking for all of their members."""
+    offsets = bounds_of([len(ranking.scores) for ranking in rankings])
+    shifted = [
+        ranking._replace(starts=ranking.starts + offset, stops=ranking.stops + offset)
+        for ranking, offset in zip(rankings, offsets, strict=False)
+    ]
+    choices, scores, starts, stops = (np.concatenate(field) for field in zip(*shifted, strict=True))
+    return Ranking(choices, scores, starts, stops)
 
 
 def keys_of(owners: Ints, choices: Ints, span: int) -> Ints:

@@ -1,5 +1,7 @@
 """An azimuthal equidistant map centred on some places, so the date line and poles are no seam."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
@@ -9,6 +11,7 @@ from nextpick.tsp.metrics import EARTH_RADIUS, on_unit_sphere
 
 ARC_POINTS = 24
 CURVED_LEGS = 20_000
+LABEL_STYLE: dict[str, Any] = {"textcoords": "offset points", "color": "0.5", "fontsize": 7}
 
 
 class Map:
@@ -42,18 +45,19 @@ class Map:
         meridians = np.array(ticks(longitudes.min(), longitudes.max() + 1e-3))
         along, across = (np.linspace(each[0], each[-1], 120) for each in (meridians, parallels))
         for latitude in parallels:
-            self._draw_line(
-                axes, np.column_stack([np.full(120, latitude), along]), latitude, "right"
-            )
+            line = self._draw_line(axes, np.column_stack([np.full_like(along, latitude), along]))
+            axes.annotate(f"{latitude:g}°", tuple(line[0]), (-3, 0), ha="right", **LABEL_STYLE)
+        widest = np.abs(across).argmin()  # Meridians meet at the poles.
         for longitude in meridians:
-            line = np.column_stack([across, np.full(120, longitude)])
-            self._draw_line(axes, line, (longitude + 180) % 360 - 180, "center")
+            line = self._draw_line(axes, np.column_stack([across, np.full_like(across, longitude)]))
+            name = f"{(longitude + 180) % 360 - 180:g}°"
+            axes.annotate(name, tuple(line[widest]), (0, -9), ha="center", **LABEL_STYLE)
         axes.set_axis_off()
 
-    def _draw_line(self, axes: Axes, degrees: Floats, value: float, side: str) -> None:
+    def _draw_line(self, axes: Axes, degrees: Floats) -> Floats:
         line = self._project(on_unit_sphere(np.radians(degrees)))
         axes.plot(*line.T, color="0.85", linewidth=0.6, zorder=-1)
-        axes.text(line[0, 0], line[0, 1], f"{value:g}°", color="0.5", fontsize=7, ha=side, va="top")
+        return line
 
     def _project(self, vectors: Floats) -> Floats:
         east, north, up = self._frame @ vectors.T

@@ -14,7 +14,10 @@ from nextpick.formats.grid import Grid
 from nextpick.formats.sheet import labels_from
 
 COMMENT = re.compile(r"^[ \t]*[#%].*|\Ahttps?://\S+$", re.M)
-HEADERS = re.compile(r"(source|src|from|u|(node|vertex)[ _]?[1a])[ _]?(node)?[ _]?(id)?", re.I)
+END_NAME = re.compile(
+    r"(source|target|src|dst|from|to|(node|vertex)[ _]?[12ab])[ _]?(node)?(id)?", re.I
+)
+HEADER_SEARCH_ROWS = 10
 # What gives away a graph where a list of points was expected.
 SIGNS = re.compile(
     r"\A(.*\n){0,9}?(#.*\b(edges|FromNodeId)\b|\W*(source|src)\W+(target|dst)\b)", re.I
@@ -33,20 +36,29 @@ def parse_text(text: str, delimiter: str | None) -> GraphFile:
 
 
 def parse_grid(grid: Grid) -> GraphFile:
-    require(bool(grid.rows), "it holds no edges")
-    above_numbers = len(grid.rows) > 1 and all(
-        row[0].isdecimal() != (index == 0) for index, row in enumerate(grid.rows)
-    )
-    body = grid.below(1) if above_numbers or HEADERS.fullmatch(grid.rows[0][0]) else grid
-    for row, line in zip(body.rows, body.lines, strict=True):
-        require(len(row) > 1 and all(row[:2]), f"line {line} does not name two vertices")
-    names = labels_from([cell for row in body.rows for cell in row[:2]])
-    if names and isinstance(names[0], int):
+    body, ends = _below_header(grid)
+    require(bool(body.rows), "it holds no edges")
+    pairs = list(zip(*map(body.column, ends), strict=True))
+    for pair, line in zip(pairs, body.lines, strict=True):
+        require(all(pair), f"line {line} does not name two vertices")
+    names = labels_from([name for pair in pairs for name in pair])
+    if isinstance(names[0], int):
         return _numbered(np.array(names).reshape(-1, 2))
     number = {name: index for index, name in enumerate(dict.fromkeys(names))}
     return GraphFile(
         np.array([number[name] for name in names], np.int64).reshape(-1, 2), list(number)
     )
+
+
+def _below_header(grid: Grid) -> tuple[Grid, list[int]]:
+    """The rows of edges, and the columns of their two ends."""
+    for index, row in enumerate(grid.rows[:HEADER_SEARCH_ROWS]):
+        ends = [column for column, cell in enumerate(row) if END_NAME.fullmatch(cell)]
+        if len(ends) == 2 and all(len(title) == 1 for title in grid.rows[:index]):
+            return grid.below(index + 1), ends
+    numbered = [cell.isdecimal() for cell in grid.column(0)]
+    has_header = len(numbered) > 1 and not numbered[0] and all(numbered[1:])
+    return grid.below(has_header), [0, 1]
 
 
 def _numbered(ends: Ints) -> GraphFile:

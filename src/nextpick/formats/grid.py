@@ -46,9 +46,10 @@ def from_text(text: str, delimiter: str | None) -> Grid:
 def _sniff(text: str) -> str:
     from clevercsv import Detector
 
-    lines = text[:SNIFFED_CHARACTERS].split("\n")[:SNIFFED_LINES]
-    dialect = Detector().detect("\n".join(filter(str.strip, lines)), delimiters=[";", ",", "\t"])
-    return (dialect and dialect.delimiter) or WHITE_SPACE
+    lines = list(filter(str.strip, text[:SNIFFED_CHARACTERS].split("\n")))[:SNIFFED_LINES]
+    dialect = Detector().detect("\n".join(lines), delimiters=[";", ",", "\t"])
+    delimiter = (dialect and dialect.delimiter) or WHITE_SPACE
+    return delimiter if 2 * sum(delimiter in line for line in lines) >= len(lines) else WHITE_SPACE
 
 
 def from_workbook(data: bytes, sheet: str | None) -> Grid:
@@ -69,9 +70,11 @@ def from_workbook(data: bytes, sheet: str | None) -> Grid:
         raise
     except Exception as error:  # The layers of zip and XML each have errors of their own.
         raise InputError(f"it is not a whole .xlsx workbook ({error})") from None
-    filled = [title for title, grid in grids.items() if grid.rows]
+    filled = [title for title, grid in grids.items() if any(len(row) > 1 for row in grid.rows)]
     choices = ", ".join(book.sheetnames)
-    require(len(filled) == 1, f"{len(filled)} sheets hold data; choose with --sheet from {choices}")
+    require(
+        len(filled) == 1, f"{len(filled)} sheets hold a table; choose with --sheet from {choices}"
+    )
     return grids[filled[0]]
 
 

@@ -23,7 +23,7 @@ def is_matrix(grid: Grid, names_coordinates: bool) -> bool:
         return False
     top, side, body = _split(grid)
     size, widest = len(body.rows), max(map(len, body.rows), default=0)
-    if not size or not size - 1 <= widest <= size:
+    if widest < 2 or not size - 1 <= widest <= size:
         return False
     if top and side and sorted(top) == sorted(side):
         return True
@@ -88,6 +88,9 @@ def _split(grid: Grid) -> tuple[list[str], list[str], Grid]:
         return first if has_top else [], [], body
     numbers = Grid([row[1:] for row in body.rows], body.lines, body.delimiter)
     top = first[len(first) > len(body.rows) :] if has_top else []
+    spelling = {name.casefold(): name for name in body.column(0)}
+    if len(spelling) == len(body.rows):
+        top = [spelling.get(name.casefold(), name) for name in top]
     return top, body.column(0), numbers
 
 

@@ -1,5 +1,7 @@
 """Tables with a city to a row."""
 
+import re
+
 import numpy as np
 
 from nextpick.core.arrays import Floats
@@ -14,6 +16,7 @@ from nextpick.formats.sheet import Sheet, SheetTSP, labels_from
 from nextpick.tsp.instance import TSP
 
 HEADER_SEARCH_ROWS = 50
+TOTAL = re.compile(r"((grand )?totals?|sum|average|mean):?", re.I)
 
 
 def find_header(grid: Grid, options: TableOptions) -> tuple[int, list[int]] | None:
@@ -99,6 +102,8 @@ def _build(
     require(bool(body.rows), "it has a header but no rows")
     CITIES.check(len(body.rows))
     _check_widths(header, body)
+    sums = any(TOTAL.fullmatch(cell) for cell in body.rows[-1][:2]) and len(body.rows) > 1
+    require(not sums, f"line {body.lines[-1]} looks like a total; remove it, or rename the city")
     degrees = columns.on_globe(header, chosen)
     metric = options.metric or ("haversine" if degrees else "euclidean")
     chosen = degrees or chosen
@@ -110,7 +115,8 @@ def _build(
     elif name is None:
         others = (index for index in range(len(body.rows[0])) if index not in chosen)
         name = next((i for i in others if body.rows[0][i] and not is_number(body.rows[0][i])), None)
-    labels = range(1, len(points) + 1) if name is None else labels_from(body.column(name))
+    names = [] if name is None else body.column(name)
+    labels = labels_from(names) if any(names) else range(1, len(points) + 1)
 
     instance = SheetTSP(points, metric=metric, labels=labels)
     axes = ("latitude", "longitude") if metric == "haversine" else "xyz"

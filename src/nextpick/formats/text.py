@@ -16,6 +16,7 @@ from nextpick.core.limits import UNPACKED_BYTES
 from nextpick.core.settings import require
 
 GZIP_MAGIC = b"\x1f\x8b"
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 CHUNK_BYTES = 2**22
 STANDARD_INPUT = Path("-")
 
@@ -64,9 +65,10 @@ def read_bytes(file: Source) -> bytes:
 
 def decode(data: bytes) -> str:
     """With any kind of line ending as a line feed."""
-    found = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100.0).best()
-    require(found is not None, "the file is not text in UTF-8, UTF-16 or cp1252")
+    matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=100.0)
+    found = min(matches, key=lambda match: ENCODINGS.index(match.encoding), default="\0")
     text = io.StringIO(str(found), newline=None).read()
+    require("\0" not in text, "the file is not text in UTF-8, UTF-16 or cp1252")
     require(bool(text) and not text.isspace(), "the file is empty")
     return text
 

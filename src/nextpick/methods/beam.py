@@ -9,10 +9,16 @@ from numpy.typing import NDArray
 
 from nextpick.core.arrays import Floats, Ints
 from nextpick.core.partial import Partial
-from nextpick.core.ranking import Ranking
+from nextpick.core.ranking import Ranking, concatenate
 from nextpick.core.run import Run
 from nextpick.core.settings import require
-from nextpick.methods.decoding import Predictor, leave_dead_ends, predictor, prepare
+from nextpick.methods.decoding import (
+    Predictor,
+    keeping_time_to_finish,
+    leave_dead_ends,
+    predictor,
+    prepare,
+)
 from nextpick.models.inputs import OutOfTimeError
 from nextpick.models.model import ModelName
 
@@ -20,6 +26,8 @@ BRANCHES = 16
 DEAD_END_LOG_PROBABILITY = -20.0
 # The most cities or vertices that all of a beam's members may hold together.
 BEAM_LIMIT = 2_000_000
+# About as many go into one pass, which then stays in the processor's cache.
+PASS_SIZE = 600
 
 
 @dataclass(frozen=True)
@@ -44,13 +52,14 @@ class Beam:
 
     def run(self, run: Run[Any]) -> None:
         beam = None
-        with run.stage("beam"):
+        with run.stage("beam"), keeping_time_to_finish(run):
             model, partial = prepare(run, self.model, self.rule)
             once = model.spec.commit == 1 if self.single_pass is None else self.single_pass
-            limit = BEAM_LIMIT if once else model.spec.encoder.size_limit
-            widest = limit // max(run.instance.size, 1)
+            size = max(run.instance.size, 1)
+            widest, together = BEAM_LIMIT // size, max(PASS_SIZE // size, 1)
             require(self.width <= widest, f"width {self.width} is past the limit here of {widest}")
-            beam = _Beam(partial, predictor(model, run.budget, run.rng), self.width, once)
+            predict = _in_groups(predictor(model, run.budget, run.rng), together)
+            beam = _Beam(partial, predict, self.width, once)
             with suppress(OutOfTimeError):
                 while beam.set_aside_complete() and not run.budget.expired():
                     beam.extend()
@@ -61,6 +70,15 @@ class Beam:
                 run.offer(solution)
         if beam is not None and len(beam.partial.remaining):
             run.finish(beam.partial.take(np.zeros(1, np.int64)))
+
+
+def _in_groups(predict: Predictor, together: int) -> Predictor:
+    def predict_all(partial: Partial) -> Ranking:
+        members = np.arange(len(partial.remaining))
+        groups = np.split(members, members[together::together])
+        return concatenate([predict(partial.take(group)) for group in groups])
+
+    return predict_all
 
 
 class _Beam:

@@ -1,7 +1,7 @@
 """The decoder: predict, commit the likeliest choices, and predict again."""
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from typing import Any
 
 import numpy as np
@@ -17,6 +17,7 @@ from nextpick.toolkits import toolkit_for
 
 # Below this, waking a second thread for each operation costs more than it saves.
 THREADED_SIZE = 2000
+FINISH_SECONDS_PER_ITEM = 4e-6
 
 Predictor = Callable[[Partial], Ranking]
 
@@ -30,12 +31,20 @@ def prepare(run: Run[Any], name: ModelName | None, rule: str | None) -> tuple[Mo
     return model, toolkit.begin([run.instance], model.spec.choose_rule(rule), run.rng)
 
 
+def keeping_time_to_finish(run: Run[Any]) -> AbstractContextManager[None]:
+    """Encoding and ranking cannot be stopped halfway, and the cheap rule takes time too."""
+    return run.budget.holding_back(run.instance.size * FINISH_SECONDS_PER_ITEM)
+
+
 def predictor(model: Model, budget: Budget, rng: np.random.Generator) -> Predictor:
     encode, scorer = model.spec.encoder.encode, model.scorer(budget, rng)
 
     def predict(partial: Partial) -> Ranking:
         graph = encode(partial)
-        return partial.adapt(rank_logits(graph, scorer(graph)))
+        logits = scorer(graph)
+        if budget.expired():
+            raise OutOfTimeError
+        return partial.adapt(rank_logits(graph, logits))
 
     return predict
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from nextpick.core.run import Run
 from nextpick.core.settings import require
-from nextpick.methods.decoding import decode, predictor, prepare
+from nextpick.methods.decoding import decode, keeping_time_to_finish, predictor, prepare
 from nextpick.models.model import ModelName
 
 
@@ -29,7 +29,7 @@ class Greedy:
 
     def run(self, run: Run[Any]) -> None:
         partial = None
-        with run.stage("greedy"):
+        with run.stage("greedy"), keeping_time_to_finish(run):
             model, partial = prepare(run, self.model, self.rule)
             share = model.spec.commit if self.commit is None else self.commit
             for _ in decode(partial, predictor(model, run.budget, run.rng), share, run.budget):

@@ -55,11 +55,16 @@ def read_checkpoint(path: Path) -> tuple[dict[str, Tensor], dict[str, str]]:
         return {name: file.get_tensor(name) for name in file.offset_keys()}, file.metadata() or {}
 
 
+def under(prefix: str, tensors: dict[str, Tensor]) -> dict[str, Tensor]:
+    return {k.removeprefix(prefix): v for k, v in tensors.items() if k.startswith(prefix)}
+
+
 def load_network(path: Path) -> tuple[ModelSpec, Network]:
     """The network in a checkpoint or an exported model."""
-    if path.suffix == ".safetensors":
+    is_checkpoint = path.suffix == ".safetensors"
+    if is_checkpoint:
         tensors, metadata = read_checkpoint(path)
-        tensors = {name.removeprefix(NETWORK_PREFIX): value for name, value in tensors.items()}
+        tensors = under(NETWORK_PREFIX, tensors)
     else:
         from nextpick.nn.export import read_exported
 
@@ -67,5 +72,5 @@ def load_network(path: Path) -> tuple[ModelSpec, Network]:
     spec = ModelSpec.from_metadata(metadata)
     network = new_network(spec)
     # An export omits what cannot affect the output, such as the last layer's spare half.
-    network.load_state_dict(tensors, strict=False)
+    network.load_state_dict(tensors, strict=is_checkpoint)
     return spec, network

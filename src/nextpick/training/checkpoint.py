@@ -16,7 +16,7 @@ from nextpick.core.errors import InputError
 from nextpick.core.files import replacing
 from nextpick.models.model import reading_model
 from nextpick.models.spec import ModelSpec
-from nextpick.models.torch_runner import NETWORK_PREFIX, read_checkpoint
+from nextpick.models.torch_runner import NETWORK_PREFIX, read_checkpoint, under
 from nextpick.nn.network import Network
 from nextpick.training.config import Config
 from nextpick.training.sampler import Sampler
@@ -80,12 +80,12 @@ class Snapshot:
                 f"{path.parent} holds a run that differs in {', '.join(changed)}; "
                 "choose another folder"
             )
-        self.network.load_state_dict(_under(NETWORK_PREFIX, tensors))
+        self.network.load_state_dict(under(NETWORK_PREFIX, tensors))
         for name, live in self._sampler_tensors().items():
             live.copy_(tensors[name])
         for index, optimizer in enumerate(self.optimizers):
             state: dict[int, dict[str, Tensor]] = defaultdict(dict)
-            for name, value in _under(f"optimizer.{index}.", tensors).items():
+            for name, value in under(f"optimizer.{index}.", tensors).items():
                 weight, moment = name.split(".")
                 state[int(weight)][moment] = value
             optimizer.load_state_dict(optimizer.state_dict() | {"state": state})
@@ -110,7 +110,3 @@ class Snapshot:
         with replacing(path) as draft:
             metadata = self.config.model.to_metadata() | notes
             draft.write_bytes(safetensors.torch.save(tensors, metadata))
-
-
-def _under(prefix: str, tensors: dict[str, Tensor]) -> dict[str, Tensor]:
-    return {k.removeprefix(prefix): v for k, v in tensors.items() if k.startswith(prefix)}

@@ -119,11 +119,11 @@ class PartialTours(Partial):
         while self.remaining.any():
             rows, bounds = self.open_cities()
             # A round cannot be stopped while it sorts.
-            if len(rows) <= FEW_CITIES or (
-                not budget.expired() and budget.left > len(rows) * ROUND_SECONDS_PER_CITY
-            ):
+            affordable = not budget.interrupted and budget.left > len(rows) * ROUND_SECONDS_PER_CITY
+            if affordable or len(rows) <= FEW_CITIES:
                 self.commit(self.plain_ranking(), np.zeros_like(self.remaining))
                 continue
+            budget.ran_out = True
             for member in np.flatnonzero(self.remaining).tolist():
                 ends = rows[bounds[member] : bounds[member + 1]]
                 cities = ends[curve_order(self.points[ends])] - self.fragments.bounds[member]

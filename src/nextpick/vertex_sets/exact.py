@@ -1,8 +1,8 @@
 """A proof by integer programming: at most one vertex of each clique is independent."""
 
 import math
+import threading
 from collections import defaultdict
-from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cache
 
 import highspy
@@ -25,16 +25,16 @@ def prove(run: Run[VertexSetProblem]) -> None:
     # The solver's tolerances are absolute, so the weights are brought to about 1.
     whole = not (instance.weights % 1).any()
     unit = 1.0 if whole else float(instance.weights.mean())
-    model = _model(instance, unit, cliques, instance.to_independent(run.best))
+    solver = _Solver(_model(instance, unit, cliques, instance.to_independent(run.best)))
     try:
-        _solve(model, run)
+        solver.solve(run)
     finally:
-        if (solution := model.getSolution()).value_valid:
-            run.offer(instance.from_independent(np.array(solution.col_value) > 0.5))
-        heaviest = -model.getInfo().mip_dual_bound * unit
-        if model.getModelStatus() == highspy.HighsModelStatus.kOptimal:
+        if solver.independent is not None:
+            run.offer(instance.from_independent(solver.independent))
+        heaviest = solver.heaviest * unit
+        if solver.optimal:
             run.bound = run.objective
-        elif math.isfinite(heaviest) and heaviest > 0:
+        elif 0 < heaviest < math.inf:
             heaviest = float(math.floor(heaviest + 1e-6)) if whole else heaviest
             run.bound = float(instance.weights.sum()) - heaviest if instance.covering else heaviest
 
@@ -79,16 +79,41 @@ def _model(
     return model
 
 
-def _solve(model: highspy.Highs, run: Run[VertexSetProblem]) -> None:
-    """On another thread, so that this one can report and take Ctrl-C."""
-    model.setOptionValue("time_limit", run.budget.left)
-    model.HandleUserInterrupt = True
-    with ThreadPoolExecutor(1) as pool:
-        solving = pool.submit(model.run)
+class _Solver:
+    """HiGHS on a thread of its own, with the best set and bound that it has reported so far.
+
+    It looks up only now and then, so it is told to stop and is not waited for.
+    """
+
+    def __init__(self, model: highspy.Highs) -> None:
+        self.independent: Bools | None = None
+        self.heaviest = math.inf
+        self.optimal = False
+        self._model, self._stop = model, False
+        model.cbMipImprovingSolution.subscribe(self._keep)
+        model.cbMipInterrupt.subscribe(self._check)
+
+    def solve(self, run: Run[VertexSetProblem]) -> None:
+        self._model.setOptionValue("time_limit", run.budget.left)
+        thread = threading.Thread(target=self._model.run)
         try:
-            while not wait([solving], SLICE_SECONDS).done:
+            thread.start()
+            while thread.is_alive():
+                if run.budget.expired():
+                    return
                 run.report()
+                thread.join(SLICE_SECONDS)
         finally:
-            model.cancelSolve()
-    if model.getModelStatus() == highspy.HighsModelStatus.kTimeLimit:
-        run.budget.ran_out = True
+            self._stop = True
+        status = self._model.getModelStatus()
+        self.optimal = status == highspy.HighsModelStatus.kOptimal
+        run.budget.ran_out |= status == highspy.HighsModelStatus.kTimeLimit
+        if self.optimal:
+            self.independent = np.array(self._model.getSolution().col_value) > 0.5
+
+    def _keep(self, event: highspy.HighsCallbackEvent) -> None:
+        self.independent = np.array(event.data_out.mip_solution) > 0.5
+
+    def _check(self, event: highspy.HighsCallbackEvent) -> None:
+        self.heaviest = -event.data_out.mip_dual_bound
+        event.interrupt(self._stop)

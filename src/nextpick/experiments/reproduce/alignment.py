@@ -21,7 +21,7 @@ def plan(lab: Lab) -> Report:
     runs = {
         (problem, mode): {
             architecture: study_model(lab, problem, architecture, mode == "AR")
-            for architecture in ARCHITECTURES + ("difusco",) * (problem == "tsp")
+            for architecture in ARCHITECTURES + ("difusco",) * ((problem, mode) == ("tsp", "NAR"))
         }
         for problem in PROBLEMS
         for mode in MODES
@@ -67,8 +67,9 @@ def _draw_bars(path: Path, histories: Histories) -> None:
         for offset, mode in zip((-0.2, 0.2), MODES, strict=True):
             group = histories[problem, mode]
             gaps = [history[-1].gap for history in group.values()]
-            axes.bar(np.arange(len(group)) + offset, gaps, width=0.4, label=mode)
-        axes.set_xticks(range(len(group)), list(group), rotation=20)
+            axes.bar(np.arange(len(gaps)) + offset, gaps, width=0.4, label=mode)
+        names = list(histories[problem, "NAR"])
+        axes.set_xticks(range(len(names)), names, rotation=20)
         axes.set(title=problem.upper(), ylabel="gap % after the last epoch")
         axes.legend()
     save_figure(figure, path)

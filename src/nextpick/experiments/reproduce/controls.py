@@ -42,13 +42,13 @@ def _training(lab: Lab) -> Grid:
     for problem in PROBLEMS:
         rule = AR_RULES[problem]
         nar = study_model(lab, problem, "gated_gcn", False)
-        long_nar = study_model(lab, problem, "gated_gcn", False, equal_updates=True)
+        short_ar = study_model(lab, problem, "gated_gcn", True, equal_updates=True)
         ar = study_model(lab, problem, "gated_gcn", True)
         residual = study_model(lab, problem, "gated_gcn", True, encoding="residual")
         methods: dict[str, Method] = {
             "no network": Plain(),
             "NAR": nar.greedy(rule=rule),
-            "NAR, as many updates as AR": long_nar.greedy(rule=rule),
+            "AR, as few updates as NAR": short_ar.greedy(),
             "AR, single pass": ar.greedy(commit=1),
             "AR": ar.greedy(),
             "AR, residual encoding": residual.greedy(rule="edge" if problem == "tsp" else "open"),

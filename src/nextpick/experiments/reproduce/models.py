@@ -24,17 +24,19 @@ def study_model(
     encoding: str = "input_bit",
     equal_updates: bool = False,
 ) -> Trained:
-    """A model of the alignment study. Its gap is followed on its own training set."""
+    """A model of the alignment study. Its gap is followed on its own training set.
+
+    With ``equal_updates`` an AR model sees each instance once an epoch, as a NAR model does.
+    """
     scale, study = lab.scale, lab.scale.study
     examples = lab.data(problem, study.size, study.instances, TRAINING_SEED)
     diffusion = architecture == "difusco"
-    commit = (scale.diffusion_commit if diffusion else 0.0) if autoregressive else 1.0
     config = Config(
         ModelSpec(
             problem,
             encoding,
             rule=(AR_RULES if autoregressive else NAR_RULES)[problem],
-            commit=commit,
+            commit=0.0 if autoregressive else 1.0,
             diffusion_steps=scale.diffusion_steps if diffusion else 0,
             network=NetworkSpec(architecture, study.layers, study.width, norm="batch"),
         ),
@@ -43,7 +45,7 @@ def study_model(
             validation=str(examples.path),
             validation_instances=study.decoded,
             sampling="uniform" if autoregressive else "empty",
-            partials=study.partials if autoregressive or equal_updates else 1,
+            partials=study.partials if autoregressive and not equal_updates else 1,
         ),
         DIFFUSION_ADAM if diffusion else ADAM,
         epochs=study.epochs,
@@ -54,7 +56,9 @@ def study_model(
     if scale.shrink is not None:
         # A full batch of tour graphs falls out of a processor's cache.
         batch_size = scale.shrink.batch_size if problem == "tsp" else min(64, study.instances)
-        config = replace(config, optimizer=ADAM, batch_size=batch_size, precision="bfloat16")
+        config = replace(config, optimizer=ADAM, batch_size=batch_size)
+        if problem == "tsp" and architecture in ("gated_gcn", "difusco"):  # Edge states are costly.
+            config = replace(config, precision="bfloat16")
     parts = [problem, architecture, "ar" if autoregressive else "nar"]
     parts += ["residual"] * (encoding == "residual") + ["equal-updates"] * equal_updates
     return lab.train("study-" + "-".join(parts), config, examples)

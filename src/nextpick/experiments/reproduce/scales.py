@@ -70,18 +70,18 @@ PAPER = Scale(
 )
 REDUCED = Scale(
     name="reduced",
-    study=StudyScale(1000, 50, layers=4, width=64, partials=10, epochs=15, decoded=64, tested=200),
+    study=StudyScale(1000, 50, layers=4, width=64, partials=10, epochs=15, decoded=48, tested=128),
     size=50,
     instances=10_000,
     validation=32,
     table3_instances=20_000,
     efficient_tsp_instances=20_000,
     difusco_instances=10_000,
-    tests={50: 200, 100: 64, 200: 16, 500: 4},
+    tests={50: 128, 100: 48, 200: 16, 500: 4},
     diffusion_steps=4,
     diffusion_commit=0.1,
     shrink=Shrink(
-        layers=8, width=64, batch_size=16, rate=1e-3, minutes=30, large_minutes=3, epochs=10
+        layers=8, width=64, batch_size=16, rate=1e-3, minutes=30, large_minutes=2, epochs=10
     ),
     compile=True,
 )
