@@ -54,7 +54,7 @@ def test_a_terminal_shows_progress_and_ctrl_c_keeps_the_tour(tmp_path):
     ) as process:
         os.close(terminal)
         shown = b""
-        while b"local_search" not in shown:
+        while b"crossover" not in shown:
             shown += os.read(screen, 4096)
         process.send_signal(signal.SIGINT)
         result = json.loads(process.communicate(timeout=60)[0])

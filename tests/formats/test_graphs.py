@@ -10,7 +10,8 @@ FILES = {
     "a.gr": "p td 5 3\n1 2\n2 3\n3 4\n",
     "a.graph": "% a path\n5 3\n2\n1 3\n2 4\n3\n\n",
     "edge-weights.graph": "5 3 1\n2 9\n1 9 3 7\n2 7 4 1\n3 1",
-    "a.mtx": "%%MatrixMarket matrix coordinate real general\n% a path\n5 5 5\n1 2 .5\n3 2 -1\n3 4 2\n5 5 1\n1 5 0\n",
+    "a.mtx": "%%MatrixMarket matrix coordinate real general\n% a path\n"
+    "5 5 5\n1 2 .5\n3 2 -1\n3 4 2\n5 5 1\n1 5 0\n",
 }
 
 

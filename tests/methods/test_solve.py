@@ -7,7 +7,8 @@ from support import euclidean_matrix, python, random_instance, shortest_tour, to
 
 from nextpick import MIS, TSP, InputError, Interrupted, solve
 from nextpick.methods.solve import METHODS
-from nextpick.tsp.search import pipeline
+from nextpick.tsp import pipeline
+from nextpick.tsp.search import driving
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -114,7 +115,7 @@ def test_a_seed_gives_the_same_tour_in_another_process_and_prints_nothing(tmp_pa
 @pytest.mark.parametrize("symmetric", [True, False])
 def test_stretches_give_one_tour_for_any_number_of_threads(monkeypatch, rng, symmetric):
     monkeypatch.setattr(pipeline, "WHOLE_TOUR_LIMIT", 100)
-    monkeypatch.setattr(pipeline, "STRETCH", 100)
+    monkeypatch.setattr(driving, "STRETCH", 100)
     points, fixed = rng.random((400, 2)), np.arange(10).reshape(5, 2)
     matrix = None if symmetric else euclidean_matrix(points) * rng.uniform(1, 1.1, (400, 400))
     instance = TSP(points, distances=matrix, fixed_edges=fixed)

@@ -6,7 +6,8 @@ import pytest
 from support import euclidean_matrix
 
 from nextpick import TSP, InputError, NoSolutionError, solve
-from nextpick.tsp.search import pipeline
+from nextpick.tsp import pipeline
+from nextpick.tsp.search import driving
 
 LINE = [(x, 0) for x in (0, 1, 3, 6, 10)]
 RECTANGLE = euclidean_matrix(np.array([(0, 0), (4, 0), (4, 3), (0, 3)]))
@@ -73,7 +74,7 @@ def test_a_path_survives_being_cut_into_stretches(monkeypatch, rng):
     instance = TSP(rng.random((300, 2)), closed=False, start=5)
     whole = solve(instance)
     monkeypatch.setattr(pipeline, "WHOLE_TOUR_LIMIT", 100)
-    monkeypatch.setattr(pipeline, "STRETCH", 100)
+    monkeypatch.setattr(driving, "STRETCH", 100)
     assert solve(instance).objective == pytest.approx(whole.objective, rel=0.03)
 
 

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 SLICE_SECONDS = 0.005
+FOREVER = 2**62
+"""More work than any budget allows."""
 
 
 class Budget:

@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 import numba
+import numpy as np
 from numba.core import event
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -46,13 +47,22 @@ def _stamp_of(function: Callable[..., Any]) -> tuple[object, ...]:
     if module not in _source_stamps:
         callees = {value.__module__ for value in names.values() if hasattr(value, "py_func")}
         own = zlib.crc32(names["__loader__"].get_data(names["__file__"]))
-        _source_stamps[module] = (own, *(_source_stamps[name] for name in sorted(callees)))
+        _source_stamps[module] = (
+            own,
+            *(_source_stamps[name] for name in sorted(callees - {module})),
+        )
     return _source_stamps[module]
 
 
 def _expire_with_callees(index_file: Any, function: Callable[..., Any]) -> None:
     # Numba watches only the kernel's own file, and would keep running an edited callee's old code.
     index_file._source_stamp = _stamp_of(function)
+
+
+@inline
+def signed(value: int | np.integer) -> int:
+    """Numba keeps an unsigned value unsigned, and mixing the two kinds gives floats."""
+    return int(np.int64(value))
 
 
 class _CompileListener(event.Listener):  # type: ignore[misc]

@@ -113,7 +113,7 @@ class BatchNorm(nn.BatchNorm1d):
     """Over every dimension but the last."""
 
     # PyTorch's own kernel is several times as fast as the column sums that its compiler writes.
-    @torch.compiler.disable
+    @torch.compiler.disable  # type: ignore[untyped-decorator]
     def forward(self, input: Tensor) -> Tensor:
         return super().forward(input.flatten(0, -2)).view_as(input)
 

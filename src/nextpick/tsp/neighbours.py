@@ -40,15 +40,28 @@ def nearest_points(
     return neighbours
 
 
-def nearest_in_matrix(matrix: Floats, count: int, excluded: Ints | None = None) -> Ints:
-    """The same for the rows of a distance matrix."""
-    rows = np.arange(len(matrix))
-    costs = matrix.copy()
-    costs[rows, rows] = costs[rows, rows if excluded is None else excluded] = np.inf
-    count = min(count, len(matrix))
-    nearest = np.argpartition(costs, count - 1, axis=1)[:, :count]
-    nearest = np.take_along_axis(nearest, costs[rows[:, None], nearest].argsort(axis=1), axis=1)
-    return np.where(np.isinf(costs[rows[:, None], nearest]), rows[:, None], nearest)
+def nearest_in_matrix(
+    matrix: Floats, count: int, cities: Ints | None = None, excluded: Ints | None = None
+) -> Ints:
+    """The same among some cities of a distance matrix, numbered by their place in ``cities``."""
+    cities = np.arange(len(matrix)) if cities is None else cities
+    places = np.arange(len(cities))
+    neighbours, costs = places.repeat(count).reshape(-1, count), np.empty(count)
+    _scan(matrix, cities, places if excluded is None else excluded, costs, neighbours)
+    return neighbours
+
+
+@kernel
+def _scan(matrix: Floats, cities: Ints, excluded: Ints, costs: Floats, neighbours: Ints) -> None:
+    size, last = len(cities), len(costs) - 1
+    for place in range(size):
+        row = matrix[cities[place]]
+        for slot in range(len(costs)):
+            costs[slot] = np.inf
+        for step in range(1, size):  # From the city on, so that ties do not all fall on a few.
+            other = place + step if place + step < size else place + step - size
+            if row[cities[other]] < costs[last] and other != excluded[place]:
+                insert(Found(neighbours[place], costs), last, other, row[cities[other]])
 
 
 @kernel

@@ -99,7 +99,7 @@ class PartialTours(Partial):
             offsets = points[near] - points[:, None]
             lengths = np.einsum("ijk,ijk->ij", offsets, offsets)
         else:
-            near = nearest_in_matrix(self._matrix[np.ix_(rows, rows)], PLAIN_NEIGHBOURS, mates)
+            near = nearest_in_matrix(self._matrix, PLAIN_NEIGHBOURS, rows, mates)
             lengths = self._matrix[rows[:, None], rows[near]]
         starts = np.arange(len(rows)).repeat(near.shape[1])
         owners, scores = owners_of(bounds)[starts], -lengths.ravel()

@@ -2,12 +2,11 @@
 
 from nextpick.core.run import Run
 from nextpick.core.toolkit import Toolkit
-from nextpick.tsp import generators, residual, whole_graph
+from nextpick.tsp import generators, pipeline, residual, whole_graph
 from nextpick.tsp.construction import construct
 from nextpick.tsp.instance import TSP
 from nextpick.tsp.metrics import NO_HUB
 from nextpick.tsp.partial import RULES, PartialTours
-from nextpick.tsp.search import pipeline
 from nextpick.tsp.standard_form import standard_form
 
 

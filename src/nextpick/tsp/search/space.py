@@ -6,7 +6,7 @@ import numpy as np
 
 from nextpick.core.arrays import Floats, Ids, Ints
 from nextpick.core.budget import Budget
-from nextpick.core.jit import inline
+from nextpick.core.jit import inline, signed
 from nextpick.tsp.metrics import NO_HUB, Metric, distances
 from nextpick.tsp.neighbours import nearest_in_matrix, nearest_points
 
@@ -56,7 +56,7 @@ def partners_of(edges: Ints, size: int) -> Ints:
 
 @inline
 def candidate(space: Space, city: int, slot: int) -> int:
-    return int(np.int64(space.candidates[np.uint64(city), slot]))
+    return signed(space.candidates[np.uint64(city), slot])
 
 
 @inline
@@ -68,3 +68,10 @@ def is_fixed(space: Space, a: int, b: int) -> bool:
 def beats_rounding(gain: float, scale: float) -> bool:
     """Whether a gain summed from terms of about ``scale`` is real, so that search cannot cycle."""
     return gain > 1e-12 * abs(scale)
+
+
+def typical_detour(space: Space) -> float:
+    """What a city's fifth candidate costs beyond its second, in the median."""
+    second, fifth = space.costs[:, 1], space.costs[:, 4]
+    known = np.isfinite(fifth)
+    return float(np.median(fifth[known] - second[known])) if known.any() else 0.0

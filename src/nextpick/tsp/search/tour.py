@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nextpick.core.arrays import Ids, Ints
-from nextpick.core.jit import inline, kernel
+from nextpick.core.jit import inline, kernel, signed
 
 
 class Tour(NamedTuple):
@@ -30,12 +30,12 @@ def wrap(tour: Tour, position: int) -> int:
 
 @inline
 def position_of(tour: Tour, city: int) -> int:
-    return int(np.int64(tour.position[np.uint64(city)]))
+    return signed(tour.position[np.uint64(city)])
 
 
 @inline
 def city_at(tour: Tour, position: int) -> int:
-    return int(np.int64(tour.order[np.uint64(wrap(tour, position))]))
+    return signed(tour.order[np.uint64(wrap(tour, position))])
 
 
 @inline

@@ -1,4 +1,4 @@
-"""The search behind ``Auto``: k-opt descent, then kicks.
+"""Running k-opt descent and kicks on a run's best tour, within its budget.
 
 A large tour is cut into stretches. With its ends joined by a fixed edge each stretch is a small
 instance, which fits in the cache and which one thread improves on its own.
@@ -11,53 +11,30 @@ from concurrent.futures import ThreadPoolExecutor, wait
 import numpy as np
 
 from nextpick.core.arrays import Floats, Ints
-from nextpick.core.budget import Budget
+from nextpick.core.budget import FOREVER, Budget
 from nextpick.core.run import REPORT_SECONDS, Run
 from nextpick.tsp.instance import TSP
 from nextpick.tsp.search.agenda import PENDING
 from nextpick.tsp.search.iterated import BEST, descend, kick, new_search
-from nextpick.tsp.search.space import Space, new_space
+from nextpick.tsp.search.space import Space, new_space, typical_detour
 from nextpick.tsp.search.tour import copy_tour
 
-WHOLE_TOUR_LIMIT = 20_000
 STRETCH = 8_000
 # As a share of a typical detour.
 HOTTEST = 0.6
-FOREVER = 2**62
 
 
-def search(run: Run[TSP], persist: bool) -> None:
-    size = run.instance.size
-    if size <= (3 if run.instance.symmetric else 2):  # There is only one tour.
-        run.bound = run.objective
-    if run.over:
-        return
-    # Without chains a kick is ten times cheaper, and achieves less.
-    usual = min(max(size // 10, 4), 15) * (1 if run.instance.symmetric else 20)
-    kicks_per_city = FOREVER // size if persist else usual
-    with run.stage("local_search"):
-        if size <= WHOLE_TOUR_LIMIT:
-            _improve_whole(run, kicks_per_city * size)
-            return
-        _improve_stretches(run, kicks_per_city=0)
-        _improve_whole(run, kicks=0)
-        for _ in range(kicks_per_city):
-            if run.budget.expired():
-                break
-            _improve_stretches(run, kicks_per_city=1)
-
-
-def _improve_whole(run: Run[TSP], kicks: int) -> None:
+def improve_whole(run: Run[TSP], kicks: int) -> None:
     assert run.best is not None
     tour, length = run.best.copy(), run.instance.objective(run.best)
     try:
-        space = _space_along(run.instance, tour, False, run.budget)
+        space = space_along(run.instance, tour, False, run.budget)
         _improve(space, tour, kicks, run.rng, run.budget, lambda saved: run.report(length - saved))
     finally:
         run.offer(tour)
 
 
-def _improve_stretches(run: Run[TSP], kicks_per_city: int) -> None:
+def improve_stretches(run: Run[TSP], kicks_per_city: int) -> None:
     """The cuts and the seeds do not depend on the number of threads, so neither does the tour."""
     assert run.best is not None
     instance, budget = run.instance, run.budget
@@ -66,7 +43,7 @@ def _improve_stretches(run: Run[TSP], kicks_per_city: int) -> None:
 
     def improve(cities: Ints, rng: np.random.Generator) -> None:
         if not budget.expired():
-            space = _space_along(instance, cities, True, budget)
+            space = space_along(instance, cities, True, budget)
             _improve(space, cities, kicks_per_city * len(cities), rng, budget, lambda saved: None)
 
     with ThreadPoolExecutor(run.threads) as pool:
@@ -82,7 +59,7 @@ def _improve_stretches(run: Run[TSP], kicks_per_city: int) -> None:
     run.offer(tour)
 
 
-def _space_along(instance: TSP, cities: Ints, ends_fixed: bool, budget: Budget) -> Space:
+def space_along(instance: TSP, cities: Ints, ends_fixed: bool, budget: Budget) -> Space:
     """The instance on these cities, renumbered in their order."""
     fixed = instance.fixed_edges
     if len(fixed):
@@ -106,7 +83,7 @@ def _improve(
     """Reorder ``cities`` in place. If a fixed edge joins the first and last, they stay there."""
     state, saved = new_search(np.arange(len(cities)), rng), 0.0
     best = state.tour
-    detour = _typical_detour(space)
+    detour = typical_detour(space)
     try:
         for piece in budget.slices(FOREVER):
             saved += descend(space, state, len(piece))
@@ -129,9 +106,3 @@ def _temperatures(kicks: range, size: int) -> Floats:
     """Coolings to zero, the first of a kick per city and each next one twice as long."""
     age = 1 + np.arange(kicks.start, kicks.stop) / size
     return 2 * HOTTEST * (1 - np.frexp(age)[0])
-
-
-def _typical_detour(space: Space) -> float:
-    """What a city's fifth candidate costs beyond its second, in the median."""
-    detours = space.costs[:, min(4, space.costs.shape[1] - 1)] - space.costs[:, 1].clip(max=1e300)
-    return float(np.median(detours[np.isfinite(detours)])) if np.isfinite(detours).any() else 0.0
