@@ -55,9 +55,10 @@ def main() -> None:
     signal.signal(signal.SIGINT, signal.default_int_handler)
     rng = np.random.default_rng(0)
     edges = rng.integers(50, size=(99, 2))
-    for small in (nextpick.TSP(rng.random((50, 2))), nextpick.MIS(edges), nextpick.MVC(edges)):
+    for small in (nextpick.TSP(rng.random((130, 2))), nextpick.MIS(edges), nextpick.MVC(edges)):
         for method in METHODS:
-            nextpick.solve(small, method)
+            nextpick.solve(small, method, time_limit=1)
+    nextpick.solve(nextpick.TSP(rng.random((30_000, 2))), time_limit=0)
     print("| Seconds late at the limit / after Ctrl-C | " + " | ".join(METHODS) + " |")
     print("|---" * (len(METHODS) + 1) + "|")
     for name, instance in instances(rng).items():

@@ -22,13 +22,13 @@ def fresh(problem: str, size: int, distribution: str) -> Recipe:
 CASES = [
     *(
         ("`Greedy(commit=0)`", Trial(Greedy(commit=0)), f"uniform/tsp{size}.txt.gz", count)
-        for size, count in ((50, 400), (100, 128), (200, 48), (500, 16))
+        for size, count in ((50, 128), (100, 32))
     ),
     *(
         ("`Greedy()`", Trial("greedy"), f"uniform/tsp{size}.txt.gz", count)
-        for size, count in ((50, 400), (100, 128), (200, 64), (500, 32), (1000, 16), (10000, 1))
+        for size, count in ((50, 400), (100, 128), (200, 64), (500, 48), (1000, 16), (10000, 1))
     ),
-    ("`Beam(width=8)`", Trial(Beam(width=8)), "uniform/tsp50.txt.gz", 32),
+    ("`Beam(width=8)`", Trial(Beam(width=8)), "uniform/tsp50.txt.gz", 16),
     *(
         ("`Plain()`", Trial("plain"), f"uniform/tsp{size}.txt.gz", count)
         for size, count in ((50, 400), (1000, 16))
@@ -41,9 +41,10 @@ CASES = [
     ),
     ("`Exact()`", Trial("exact"), "uniform/tsp50.txt.gz", 400),
     ("`Exact()`", Trial("exact"), "uniform/tsp100.txt.gz", 128),
-    ("`Exact()`", Trial("exact"), fresh("mis", 100, "er"), 32),
+    ("`Exact()`", Trial("exact"), fresh("mis", 100, "er"), 16),
     ("`Auto()`", Trial("auto"), "uniform/tsp100.txt.gz", 64),
-    ("`Auto()`, 1 s", Trial("auto", time_limit=1), "uniform/tsp1000.txt.gz", 16),
+    ("`Auto()`", Trial("auto"), "uniform/tsp1000.txt.gz", 8),
+    ("`Auto()`, 1 s", Trial("auto", time_limit=1), "uniform/tsp1000.txt.gz", 8),
     ("`Auto()`", Trial("auto"), "uniform/tsp10000.txt.gz", 1),
 ]
 

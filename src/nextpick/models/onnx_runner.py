@@ -33,13 +33,13 @@ class OnnxRunner:
         if inputs["sources"].size < LONG_PASS_EDGES:
             return self._session.run(None, feed)[0]
         # On another thread, so that this one can watch the clock and take Ctrl-C.
-        options = onnxruntime.RunOptions()
-        with ThreadPoolExecutor(1) as pool:
+        options, pool = onnxruntime.RunOptions(), ThreadPoolExecutor(1)
+        try:
             running = pool.submit(self._session.run, None, feed, options)
-            try:
-                while not wait([running], SLICE_SECONDS).done:
-                    if budget.expired():
-                        raise OutOfTimeError
-            finally:
-                options.terminate = True
+            while not wait([running], SLICE_SECONDS).done:
+                if budget.expired():
+                    raise OutOfTimeError
             return running.result()[0]
+        finally:  # A pass that is given up ends by itself after its current operation.
+            options.terminate = True
+            pool.shutdown(wait=False)
