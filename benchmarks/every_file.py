@@ -1,4 +1,4 @@
-"""Read and solve every public file: python benchmarks/every_file.py DATA [SECONDS]
+"""Read and solve every public file: python benchmarks/every_file.py DATA SECONDS [PART_OF_PATH]
 
 No objective may be better than a proved optimum.
 """
@@ -36,9 +36,11 @@ def listed(data: Path) -> Iterator[tuple[Path, Problem, float | None, bool]]:
         yield path, nextpick.read(path), None, False
 
 
-def main(data: Path, seconds: float) -> int:
+def main(data: Path, seconds: float, only: str) -> int:
     gaps, counts, impossible = defaultdict(list), defaultdict(int), 0
     for path, instance, value, proved in listed(data):
+        if only not in str(path):
+            continue
         result = nextpick.solve(instance, time_limit=seconds, threads=1)
         folder = str(path.parent.relative_to(data))
         counts[folder] += 1
@@ -56,4 +58,4 @@ def main(data: Path, seconds: float) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(Path(sys.argv[1]), float(sys.argv[2]) if len(sys.argv) > 2 else 0.1))
+    sys.exit(main(Path(sys.argv[1]), float(sys.argv[2]), "".join(sys.argv[3:])))

@@ -62,7 +62,7 @@ def test_edges_beyond_the_neighbour_graph_are_priced_in(seed):
 def test_a_blossom_is_broken_by_the_fractional_prism_and_by_no_tour():
     edges = np.array([(0, 1), (1, 2), (0, 2), (3, 4), (4, 5), (3, 5), (0, 3), (1, 4), (2, 5)])
     values = np.array([0.5] * 6 + [1] * 3)
-    cut = separate(6, edges, values)[0]
+    cut = separate(6, edges, values, Budget())[0]
     assert cut.sets[:, edges].all(axis=2).sum(axis=0) @ values == cut.limit + 0.5
     for tour in itertools.permutations(range(6)):
         assert cut.sets[:, np.c_[tour, np.roll(tour, 1)]].all(axis=2).sum() <= cut.limit

@@ -23,7 +23,7 @@ from nextpick.tsp.separation import TOLERANCE
 
 # A tour is optimal when no other is shorter by this share of its length.
 PROOF_TOLERANCE = 1e-9
-ROOT_ROUNDS = 200
+ROOT_ROUNDS = 100
 NODE_ROUNDS = 10
 TRIAL_EDGES = 4
 
@@ -55,8 +55,9 @@ class _Proof:
         return min(self.run.objective - max(step, self.slack), self.run.ceiling)
 
     def complete(self) -> None:
-        root, bound, promising = self._solve_root()
+        root, bound = self._solve_root()
         if bound < self.enough:
+            _, promising = self._price(root, self.enough - bound, per_city=self.instance.size)
             relaxation = self._relaxation_on(promising)
             root.drop_slack_cuts()
             relaxation.add_cuts(root.cuts)
@@ -67,7 +68,9 @@ class _Proof:
         """The fixed edges come first. The best tour's are there too, so that it is feasible."""
         relaxation = Relaxation(self.instance.metric, self.unit, self.run.budget)
         relaxation.add_edges(self.instance.fixed_edges, fixed=True)
-        relaxation.add_edges(self._new(np.concatenate([edges, self.tour_edges]), relaxation))
+        free = self._new(np.concatenate([edges, self.tour_edges]), relaxation)
+        for piece in self.run.budget.slices(len(free), first=4096):
+            relaxation.add_edges(free[piece.start : piece.stop])
         return relaxation
 
     def _new(self, edges: Ints, relaxation: Relaxation) -> Ints:
@@ -77,8 +80,8 @@ class _Proof:
         )
         return np.column_stack(np.divmod(keys, self.instance.size))
 
-    def _solve_root(self) -> tuple[Relaxation, float, Ints]:
-        """Cut and price until neither helps. Returns the edges that a better tour may use."""
+    def _solve_root(self) -> tuple[Relaxation, float]:
+        """Cut and price until neither helps."""
         instance = self.instance
         space = new_space(
             instance.metric, instance.geometry, True, self.tour_edges[:0], self.run.budget
@@ -86,32 +89,31 @@ class _Proof:
         near = space.candidates.astype(np.int64)
         cities = np.arange(instance.size).repeat(near.shape[1])
         relaxation = self._relaxation_on(np.column_stack([cities, near.ravel()]))
-        rounds = 0  # A first bound comes early, in case the time is short.
+        rounds = 0  # Only pricing gives a bound, so it comes early and then ever more rarely.
         while True:
-            length, _ = relaxation.tighten(self.enough, rounds)
-            bound, edges, reduced = self._price(relaxation, self.enough - length)
+            _, settled = relaxation.tighten(self.enough, rounds)
+            bound, shortening = self._price(relaxation, below=-self.slack, per_city=5)
             self._report(bound)
-            wanted = self._new(edges[reduced < -self.slack][: 4 * instance.size], relaxation)
-            if bound >= self.enough or (rounds and not len(wanted)):
-                return relaxation, bound, edges[bound + reduced < self.enough]
+            wanted = self._new(shortening, relaxation)
+            if bound >= self.enough or ((settled or rounds > ROOT_ROUNDS) and not len(wanted)):
+                return relaxation, bound
             relaxation.add_edges(wanted)
-            rounds = ROOT_ROUNDS
+            rounds = 2 * rounds + 8
 
-    def _price(self, relaxation: Relaxation, room: float) -> tuple[float, Ints, Floats]:
-        """A bound on all tours, and the edges whose reduced cost is about ``room`` or less."""
+    def _price(self, relaxation: Relaxation, below: float, per_city: int) -> tuple[float, Ints]:
+        """A bound on all tours, and each city's cheapest edges with a reduced cost ``below``."""
         bound, blocks = relaxation.price()
-        fixed = self.instance.fixed_edges
-        edges, reduced = [], []
+        fixed, edges = self.instance.fixed_edges, []
         for first, costs in blocks:
             own = fixed[(fixed[:, 0] >= first) & (fixed[:, 0] < first + len(costs))]
             bound += costs[own[:, 0] - first, own[:, 1]].sum()
             costs[own[:, 0] - first, own[:, 1]] = np.inf
             bound += costs[costs < 0].sum()
-            kept = costs < max(room, 0) + self.unit  # The bound ends up far within that margin.
+            kept = costs < below
+            if kept.sum(axis=1).max() > per_city:
+                kept &= costs <= np.partition(costs, per_city, axis=1)[:, per_city, None]
             edges.append(np.argwhere(kept) + np.array([first, 0]))
-            reduced.append(costs[kept])
-        order = np.concatenate(reduced).argsort(kind="stable")
-        return float(bound), np.concatenate(edges)[order], np.concatenate(reduced)[order]
+        return float(bound), np.concatenate(edges)
 
     def _branch(self, relaxation: Relaxation, bound: float) -> None:
         """Best bound first."""

@@ -5,6 +5,7 @@ from nextpick.core.run import Run
 from nextpick.tsp.crossover.evolution import FEWEST_MEMBERS, affordable_members, best_descendant
 from nextpick.tsp.instance import TSP
 from nextpick.tsp.search.driving import improve_stretches, improve_whole, space_along
+from nextpick.tsp.search.space import Space
 
 # Up to this size, kicks alone nearly always find the optimum.
 KICKS_ONLY_LIMIT = 120
@@ -44,12 +45,19 @@ def _recombine(run: Run[TSP], persist: bool) -> None:
         cities, budget = run.best, run.budget
         assert cities is not None
         space = space_along(run.instance, cities, False, budget)
-        members = affordable_members(space, run.rng, budget) if persist else MEMBERS
-        while members >= FEWEST_MEMBERS:
+        while (members := _members(space, run, persist)) >= FEWEST_MEMBERS:
             best_descendant(
                 space, members, run.rng, budget, run.report, lambda order: run.offer(cities[order])
             )
-            members = affordable_members(space, run.rng, budget) if persist else 0
+            if not persist:
+                break
+
+
+def _members(space: Space, run: Run[TSP], persist: bool) -> int:
+    if run.budget.time_limit is None:
+        return MEMBERS
+    affordable = affordable_members(space, run.rng, run.budget)
+    return affordable if persist else min(affordable, MEMBERS)
 
 
 def _search_stretches(run: Run[TSP], rounds: int) -> None:

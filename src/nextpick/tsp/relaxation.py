@@ -102,10 +102,16 @@ class Relaxation:
         """Solve and cut until the length is ``enough``. Also says whether no cut was left."""
         for _ in range(rounds):
             length = self.solve()
-            if length >= enough or not (cuts := separate(self.size, self.edges, self.values)):
+            if length >= enough or not (cuts := self._separate()):
                 return length, True
             self.add_cuts(cuts)
         return self.solve(), False
+
+    def _separate(self) -> list[Cut]:
+        cuts = separate(self.size, self.edges, self.values, self._budget)
+        if self._budget.expired():  # The search for cuts may be incomplete.
+            raise UnsolvedError
+        return cuts
 
     def price(self) -> tuple[float, Iterator[tuple[int, Floats]]]:
         """The last solution's dual value, and the reduced costs of all edges, in blocks of rows.

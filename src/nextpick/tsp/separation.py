@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nextpick.core.arrays import Bools, Floats, Ints
+from nextpick.core.budget import Budget
 from nextpick.core.jit import inline, kernel
 
 TOLERANCE = 1e-6
@@ -21,14 +22,14 @@ class Cut(NamedTuple):
     limit: int
 
 
-def separate(size: int, edges: Ints, values: Floats) -> list[Cut]:
+def separate(size: int, edges: Ints, values: Floats, budget: Budget) -> list[Cut]:
     """Subtour cuts, of which one is found if any exists, and some blossoms."""
     used = values > TOLERANCE
     edges, values = edges[used], values[used]
     labels, count = components(size, edges)
     if count > 1:
         return [_subtour(labels == label) for label in range(count if count > 2 else 1)]
-    return _thin_cuts(size, edges, values) + _blossoms(size, edges, values)
+    return _thin_cuts(size, edges, values, budget) + _blossoms(size, edges, values)
 
 
 def _subtour(inside: Bools) -> Cut:
@@ -36,16 +37,17 @@ def _subtour(inside: Bools) -> Cut:
     return Cut(smaller[None], int(smaller.sum()) - 1)
 
 
-def _thin_cuts(size: int, edges: Ints, values: Floats) -> list[Cut]:
+def _thin_cuts(size: int, edges: Ints, values: Floats, budget: Budget) -> list[Cut]:
     # Shrinking the paths of whole edges loses no violated cut, and leaves a far smaller graph.
     labels, count = components(size, edges[values > 1 - TOLERANCE])
     one, other = labels[edges].T
     weights = np.bincount(one * count + other, values, count * count).reshape(count, count)
-    sides = np.empty((count, count), np.bool_)
-    found = _stoer_wagner(
-        np.add(weights, weights.T, dtype=float), np.arange(count), np.empty(count), sides
-    )
-    return [_subtour(side[labels]) for side in sides[:found]]
+    both_ways, leaders = np.add(weights, weights.T, dtype=float), np.arange(count)
+    sides, cuts = np.empty((count, count), np.bool_), []
+    for piece in budget.slices(count - 1, first=10**6 // count**2 + 1):
+        found = _stoer_wagner(both_ways, leaders, np.empty(count), sides, piece.start, piece.stop)
+        cuts += [_subtour(side[labels]) for side in sides[:found]]
+    return cuts
 
 
 def _blossoms(size: int, edges: Ints, values: Floats) -> list[Cut]:
@@ -97,14 +99,16 @@ def _label(edges: Ints, labels: Ints) -> int:
 
 
 @kernel
-def _stoer_wagner(weights: Floats, leaders: Ints, pulls: Floats, sides: Bools) -> int:
-    """Write each phase's cut that weighs under 2 into ``sides``, and return how many there are."""
+def _stoer_wagner(
+    weights: Floats, leaders: Ints, pulls: Floats, sides: Bools, start: int, stop: int
+) -> int:
+    """Run some phases. Their cuts that weigh under 2 go into ``sides``, and are counted."""
     count, found = len(leaders), 0
-    for alive in range(count, 1, -1):
+    for phase in range(start, stop):
         for node in range(count):
             pulls[node] = 0.0 if leaders[node] == node else -np.inf
         last, before, weight = 0, 0, 0.0
-        for _ in range(alive):
+        for _ in range(count - phase):
             before, last = last, 0
             for node in range(count):
                 last = node if pulls[node] > pulls[last] else last
