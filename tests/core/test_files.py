@@ -18,6 +18,12 @@ def test_a_failed_write_leaves_the_old_file_and_no_draft(tmp_path):
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("result", "old")]
 
 
+def test_a_private_file_stays_private(tmp_path):
+    (tmp_path / "result").touch(mode=0o600)
+    write_text(tmp_path / "result", "new")
+    assert (tmp_path / "result").stat().st_mode & 0o777 == 0o600
+
+
 def test_a_link_is_written_through(tmp_path):
     (tmp_path / "link").symlink_to(tmp_path / "real")
     write_text(tmp_path / "link", "new")

@@ -239,3 +239,9 @@ def test_a_huge_file_is_refused_unread(tmp_path):
     os.truncate(tmp_path / "huge", 2**36)
     with pytest.raises(InputError, match="past the limit"):
         read(tmp_path / "huge")
+
+
+def test_x_and_y_as_degrees_must_say_which_is_the_latitude(load):
+    with pytest.raises(InputError, match="y,x"):
+        load("x,y\n10,59\n11,60\n", metric="haversine")
+    assert load("x,y\n10,59\n11,60\n", metric="haversine", columns=["y", "x"]).points[0, 0] == 59

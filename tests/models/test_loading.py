@@ -5,7 +5,7 @@ import pytest
 import torch
 from support import ISLANDS, python, random_instance
 
-from nextpick import TSP, Greedy, InputError, solve
+from nextpick import MIS, TSP, Greedy, InputError, solve
 from nextpick.core.budget import Budget
 from nextpick.models.inputs import OutOfTimeError, inputs_of
 from nextpick.models.model import SHIPPED, load, locate
@@ -53,6 +53,13 @@ def test_a_gpu_gives_the_same_logits(name):
     inputs = first_inputs(load(name).spec, 100)
     expected = load(name).runner(inputs, Budget())
     assert load(name, "cuda").runner(inputs, Budget()) == pytest.approx(expected, abs=1e-2)
+
+
+def test_threads_do_not_change_the_logits_of_a_graph_with_hubs(rng):
+    hubs = MIS(np.c_[rng.integers(3, size=30_000), rng.integers(10_000, size=30_000)])
+    one, several = load("mis"), load("mis", threads=4)
+    inputs = inputs_of(one.spec.encoder.encode(one.spec.toolkit.begin([hubs], "open", rng)))
+    assert (several.runner(inputs, Budget()) == one.runner(inputs, Budget())).all()
 
 
 def test_a_long_pass_is_given_up_when_the_time_is_out():

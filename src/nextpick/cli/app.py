@@ -1,5 +1,6 @@
 """The ``nextpick`` command."""
 
+import io
 import sys
 
 import typer
@@ -27,6 +28,8 @@ for command in (
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A name may be in a script that it cannot encode.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="nextpick")
     except Exception as error:

@@ -1,6 +1,7 @@
 """Writing files so that a crash never leaves half of one."""
 
 import os
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,6 +19,8 @@ def replacing(path: Path) -> Iterator[Path]:
     draft = path.with_name(f".{os.getpid()}.{path.name}")
     try:
         yield draft
+        if path.exists():
+            shutil.copymode(path, draft)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
@@ -36,7 +39,10 @@ def check_target(path: Path, *kept: Path | None) -> None:
         raise InputError(f"cannot write {path}: it is a folder")
     if not path.parent.is_dir():
         raise InputError(f"cannot write {path}: there is no folder {path.parent}")
-    if not os.access(path if path.exists() else path.parent, os.W_OK):
+    needed = [path] * path.exists() + [path.resolve().parent] * (
+        path.is_file() or not path.exists()
+    )
+    if not all(os.access(each, os.W_OK) for each in needed):
         raise InputError(f"cannot write {path}: permission denied")
 
 

@@ -43,6 +43,11 @@ def find_header(grid: Grid, options: TableOptions) -> tuple[int, list[int]] | No
 
 def parse_with_header(grid: Grid, row: int, chosen: list[int], options: TableOptions) -> TSP:
     header, body = grid.rows[row], grid.below(row + 1)
+    said = options.columns is not None or columns.on_globe(header, chosen) is not None
+    require(
+        said or options.metric not in ("haversine", "geo"),
+        "x and y may each be the latitude; name it first with --columns, as in y,x",
+    )
     return _build(header, body, chosen, columns.name_column(header, chosen), options)
 
 

@@ -68,7 +68,7 @@ def train(
                 saved = time.monotonic()
             if watch is not None:
                 watch(min(trainer.epochs_done() / config.epochs, 1), position)
-    if export and not (folder / EXPORT_NAME).exists():
+    if export:
         export_checkpoint(folder / BEST_NAME, folder / EXPORT_NAME)
     return position.history
 
