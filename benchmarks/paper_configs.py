@@ -13,7 +13,6 @@ from nextpick.experiments.reproduce.lab import Lab
 from nextpick.experiments.reproduce.scales import PAPER
 from nextpick.experiments.reproduce.studies import STUDIES
 from nextpick.training.loop import Trainer
-from nextpick.training.process import tune_process
 
 INSTANCES = 16
 
@@ -34,7 +33,6 @@ class Rehearsal(Lab):
 
 
 def main() -> None:
-    tune_process(None)
     with tempfile.TemporaryDirectory() as scratch:
         lab = Rehearsal(Path(scratch))
         for plan in STUDIES.values():

@@ -75,6 +75,18 @@ def test_recomputing_changes_no_weight(config, tmp_path):
     )
 
 
+def test_a_batch_in_parts_has_the_gradient_of_the_whole(config):
+    config, gradients = (
+        replace(config, data=replace(config.data, sampling="empty", augment=False)),
+        [],
+    )
+    for parts in (1, 3):
+        trainer = loop.Trainer(replace(config, batch_parts=parts), "cpu")
+        trainer.step()
+        gradients.append([weight.grad for weight in trainer.snapshot.network.parameters()])
+    torch.testing.assert_close(*gradients)
+
+
 def test_another_runs_folder_is_not_overwritten(config, tmp_path):
     train(config, tmp_path, export=False)
     with pytest.raises(InputError, match="differs in seed"):

@@ -54,6 +54,8 @@ class Config:
     minutes: float | None = None
     """If given, an epoch is an equal share of this much processor time, not a count of steps."""
     batch_size: int = 64
+    batch_parts: int = 1
+    """Saves memory by adding up the gradients of this many parts. Batch norm sees one part."""
     balance_classes: bool = False
     start_from: str | None = None
     """A shipped model or a path, to fine-tune."""
@@ -67,6 +69,7 @@ class Config:
     def __post_init__(self) -> None:
         require(self.epochs > 0, "'epochs' must be at least 1")
         require(self.batch_size > 0, "'batch_size' must be at least 1")
+        require(0 < self.batch_parts <= self.batch_size, "'batch_parts' must be 1 to 'batch_size'")
         require(self.minutes is None or self.minutes > 0, "'minutes' must be positive")
         require(self.seed >= 0, "'seed' must not be negative")
 

@@ -1,6 +1,7 @@
 """The training loop."""
 
 import dataclasses
+import math
 import time
 import zlib
 from collections.abc import Callable, Sequence
@@ -103,27 +104,23 @@ class Trainer:
         torch.manual_seed(int(rng.integers(2**63)))
         self._set_rate()
 
-        batch = snapshot.sampler.draw(self._next_examples(), rng)
         snapshot.network.train()
-        with self._precision():
-            logits = self.runner.forward(pose(batch, config.model, rng))
-        loss = cross_entropy(logits, batch.targets, config.balance_classes)
-        require(bool(loss.isfinite()), f"the loss diverged at step {position.steps}; lower 'rate'")
         snapshot.network.zero_grad()
-        loss.backward()
+        parts = np.array_split(self._next_examples(), config.batch_parts)
+        loss = sum(self._add_gradients(examples, rng) for examples in parts)
+        require(math.isfinite(loss), f"the loss diverged at step {position.steps}; lower 'rate'")
         if config.optimizer.clip is not None:
             torch.nn.utils.clip_grad_norm_(snapshot.network.parameters(), config.optimizer.clip)
         with self._precision():
             for optimizer in snapshot.optimizers:
                 optimizer.step()
-        snapshot.sampler.observe(batch, logits.detach().cpu().numpy(), rng)
 
         position.steps += 1
-        position.loss_sum += loss.item()
+        position.loss_sum += loss
         if self._warm:  # A process's first step is mostly compilation.
             position.seconds += self._clock() - started
         self._warm = True
-        return loss.item()
+        return loss
 
     def epochs_done(self) -> float:
         position, minutes = self.snapshot.position, self.config.minutes
@@ -140,6 +137,18 @@ class Trainer:
         position.history.append(epoch)
         position.loss_sum = 0.0
         return epoch
+
+    def _add_gradients(self, examples: Ints, rng: np.random.Generator) -> float:
+        """Returns these examples' share of the batch's loss."""
+        config, sampler = self.config, self.snapshot.sampler
+        batch = sampler.draw(examples, rng)
+        with self._precision():
+            logits = self.runner.forward(pose(batch, config.model, rng))
+        loss = cross_entropy(logits, batch.targets, config.balance_classes)
+        loss = loss * (len(examples) / config.batch_size)
+        loss.backward()
+        sampler.observe(batch, logits.detach().cpu().numpy(), rng)
+        return loss.item()
 
     def _clock(self) -> float:
         """Processor time does not depend on what else runs, but it does not see a GPU's work."""

@@ -22,7 +22,7 @@ def validate(model: Model, examples: Sequence[Example], config: Config) -> tuple
     sampling = "empty" if config.data.sampling == "empty" else "uniform"
     sampler = Sampler(examples, spec, sampling, augment=False, seed=config.seed)
     chunks: list[Ints] = np.array_split(
-        np.arange(len(examples)), -(-len(examples) // config.batch_size)
+        np.arange(len(examples)), -(-len(examples) * config.batch_parts // config.batch_size)
     )
     losses, gaps = [], []
     for chunk in chunks:

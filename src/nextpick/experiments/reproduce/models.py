@@ -50,13 +50,13 @@ def study_model(
         DIFFUSION_ADAM if diffusion else ADAM,
         epochs=study.epochs,
         batch_size=256 if diffusion else 64,
+        batch_parts=64 if diffusion else 1,
         compile=scale.compile,
-        recompute=diffusion and scale.shrink is None,
     )
     if scale.shrink is not None:
         # A full batch of tour graphs falls out of a processor's cache.
         batch_size = scale.shrink.batch_size if problem == "tsp" else min(64, study.instances)
-        config = replace(config, optimizer=ADAM, batch_size=batch_size)
+        config = replace(config, optimizer=ADAM, batch_size=batch_size, batch_parts=1)
         if problem == "tsp" and architecture in ("gated_gcn", "difusco"):  # Edge states are costly.
             config = replace(config, precision="bfloat16")
     parts = [problem, architecture, "ar" if autoregressive else "nar"]
@@ -73,6 +73,7 @@ def efficient_tsp(lab: Lab, instances: int) -> Trained:
         epochs=50,
         batch_size=20,
         balance_classes=True,
+        recompute=True,
     )
     return _comparison_model(lab, "efficient-tsp", config, instances)
 
@@ -84,6 +85,7 @@ def difusco(lab: Lab, instances: int) -> Trained:
         DataSettings("", "", sampling="empty", partials=1),
         OptimizerSettings("adamw", rate=2e-4, weight_decay=1e-4, schedule="cosine"),
         epochs=50,
+        batch_parts=32,
     )
     return _comparison_model(lab, "difusco", config, instances)
 
@@ -95,6 +97,7 @@ def input_bit_ar(lab: Lab, instances: int) -> Trained:
         DataSettings("", "", sampling="uniform", partials=200),
         ADAM,
         epochs=50,
+        batch_parts=16,
     )
     return _comparison_model(lab, "ar", config, instances)
 
@@ -109,6 +112,7 @@ def ar_diffusion(lab: Lab) -> Trained:
         DIFFUSION_ADAM,
         epochs=50,
         batch_size=256,
+        batch_parts=64,
     )
     return _comparison_model(lab, "ar-diffusion", config, scale.instances)
 
@@ -123,7 +127,7 @@ def _comparison_model(lab: Lab, name: str, config: Config, instances: int) -> Tr
         validation=str(validation.path),
         validation_instances=validation.count,
     )
-    config = replace(config, data=data, compile=scale.compile, recompute=shrink is None)
+    config = replace(config, data=data, compile=scale.compile)
     if shrink is not None:
         # A small network on a short run underfits, so it gets no dropout.
         network = replace(
@@ -136,6 +140,8 @@ def _comparison_model(lab: Lab, name: str, config: Config, instances: int) -> Tr
             epochs=shrink.epochs,
             minutes=shrink.minutes if instances == scale.instances else shrink.large_minutes,
             batch_size=shrink.batch_size,
+            batch_parts=1,
+            recompute=False,
             precision="bfloat16",
         )
     return lab.train(f"{name}-{instances}", config, examples)
