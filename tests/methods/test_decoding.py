@@ -1,6 +1,8 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
-from support import random_instance
+from support import ROOT, random_instance
 
 from nextpick import Beam, Greedy, solve
 from nextpick.core.budget import Budget
@@ -73,15 +75,22 @@ def test_the_shipped_model_alone_is_near_the_optimum_and_beats_the_plain_rule(
     assert [stage.name for stage in solve(instances[0], "greedy").stages] == ["greedy"]
 
 
-@pytest.mark.parametrize(("rule", "single_pass"), [("edge", False), ("path", True)])
-def test_a_wider_beam_finds_shorter_tours(rule, single_pass):
-    instances = [random_instance("tsp", 50, seed) for seed in range(8)]
+@pytest.mark.parametrize(
+    ("problem", "beam"),
+    [
+        ("tsp", Beam(rule="path", single_pass=True)),
+        ("tsp", Beam(rule="edge", single_pass=True)),
+        ("mis", Beam(ROOT / "tests/fixtures/version1")),  # A model that leaves room to improve.
+    ],
+)
+def test_a_wider_beam_finds_better_solutions(problem, beam):
+    instances = [random_instance(problem, 50, seed) for seed in range(8)]
 
-    def total(width, keep):
-        method = Beam(width=width, rule=rule, single_pass=single_pass, keep=keep)
-        return sum(solve(each, method).objective for each in instances)
+    def cost(width, keep):
+        method = replace(beam, width=width, keep=keep)
+        return sum(each.sign * solve(each, method).objective for each in instances)
 
-    assert total(1, "best") > total(8, "best") <= total(8, "likeliest")
+    assert cost(1, "best") > cost(32, "best") <= cost(32, "likeliest")
 
 
 def test_a_cheap_rule_finishes_as_a_stage_of_its_own():
