@@ -44,14 +44,16 @@ def _training(lab: Lab) -> Grid:
         nar = study_model(lab, problem, "gated_gcn", False)
         short_ar = study_model(lab, problem, "gated_gcn", True, equal_updates=True)
         ar = study_model(lab, problem, "gated_gcn", True)
-        residual = study_model(lab, problem, "gated_gcn", True, encoding="residual")
+        residual = study_model(
+            lab, problem, "gated_gcn", True, encoding="residual", equal_updates=True
+        )
         methods: dict[str, Method] = {
             "no network": Plain(),
             "NAR": nar.greedy(rule=rule),
             "AR, as few updates as NAR": short_ar.greedy(),
+            "the same, residual encoding": residual.greedy(),
             "AR, single pass": ar.greedy(commit=1),
             "AR": ar.greedy(),
-            "AR, residual encoding": residual.greedy(rule="edge" if problem == "tsp" else "open"),
         }
         for size, count in ((study.size, study.tested), (2 * study.size, study.decoded)):
             test_set = lab.test_set(problem, size, count)

@@ -77,11 +77,11 @@ REDUCED = Scale(
     table3_instances=20_000,
     efficient_tsp_instances=20_000,
     difusco_instances=10_000,
-    tests={50: 128, 100: 48, 200: 16, 500: 4},
+    tests={50: 128, 100: 32, 200: 8, 500: 3},
     diffusion_steps=4,
     diffusion_commit=0.1,
     shrink=Shrink(
-        layers=8, width=64, batch_size=16, rate=1e-3, minutes=30, large_minutes=2, epochs=10
+        layers=8, width=64, batch_size=16, rate=1e-3, minutes=30, large_minutes=1, epochs=10
     ),
     compile=True,
 )
