@@ -87,8 +87,9 @@ def _read(
         for kind in {example.instance.kind for example in examples}:
             expected = problem or examples[0].instance.kind
             require(kind == expected, f"it holds {kind}, not {expected}")
+        source = path.absolute()
         for example in examples:
-            example.instance.source = path.absolute()
+            example.instance.source = source
         return examples
 
 

@@ -26,7 +26,8 @@ HOTTEST = 0.6
 
 def improve_whole(run: Run[TSP], kicks: int) -> None:
     assert run.best is not None
-    tour, length = run.best.copy(), run.instance.objective(run.best)
+    assert run.objective is not None
+    tour, length = run.best.copy(), run.objective
     try:
         space = space_along(run.instance, tour, False, run.budget)
         _improve(space, tour, kicks, run.rng, run.budget, lambda saved: run.report(length - saved))
