@@ -31,6 +31,22 @@ def run_lkh(instance: nextpick.TSP, setting: str) -> Outcome:
     return _timed(instance, lambda: np.array(_elkai.solve_problem(parameters, problem)) - 1)
 
 
+def run_lkh_on_matrix(instance: nextpick.TSP, precision: int) -> Outcome:
+    """The costs must be whole. LKH multiplies them by ``precision``, within 32 bits."""
+    from elkai import _elkai
+
+    parameters = f"RUNS = 1\nINITIAL_PERIOD = 100\nMAX_TRIALS = 100\nPRECISION = {precision}\n"
+    parameters += "PROBLEM_FILE = :stdin:\n"
+    problem = f"TYPE : {'TSP' if instance.symmetric else 'ATSP'}\nDIMENSION : {instance.size}\n"
+    problem += (
+        "EDGE_WEIGHT_TYPE : EXPLICIT\nEDGE_WEIGHT_FORMAT : FULL_MATRIX\nEDGE_WEIGHT_SECTION\n"
+    )
+    problem += "".join(
+        f"{' '.join(map(str, row))}\n" for row in instance.entries.astype(int).tolist()
+    )
+    return _timed(instance, lambda: np.array(_elkai.solve_problem(parameters, problem)) - 1)
+
+
 def run_fast_tsp(instance: nextpick.TSP, seconds: float) -> Outcome:
     import fast_tsp
 

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 import pytest
+from scipy.spatial import distance
 from support import shortest_tour, tour_length
 
 from nextpick import TSP, InputError, solve
@@ -33,6 +34,9 @@ def xray(a, b, speeds):
 
 DISTANCES = {
     "euclidean": math.dist,
+    "manhattan": distance.cityblock,
+    "chebyshev": distance.chebyshev,
+    "cosine": distance.cosine,
     "haversine": haversine,
     "geo": geo,
     "ceil_2d": lambda a, b: math.ceil(math.dist(a, b)),

@@ -5,6 +5,7 @@ import sys
 import numpy as np
 import pytest
 from numba.extending import is_jitted
+from scipy.sparse import csr_array
 from support import ROOT, euclidean_matrix, python, random_instance
 
 import nextpick
@@ -54,6 +55,9 @@ def instances_of(problem):
         TSP(distances=matrix),
         TSP(distances=np.where(matrix < 0.5, matrix, np.inf)),
         TSP(distances=matrix[:40, :40] * rng.uniform(1, 2, (40, 40))),
+        TSP(distances=csr_array(np.where(matrix < 0.3, matrix + points[:, 0], 0)), closed=False),
+        TSP(rng.random((4100, 5))),
+        TSP.over_graph(csr_array(matrix), range(9)),
         random_instance("tsp", 21_000),
     ]
 

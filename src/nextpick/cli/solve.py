@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 INTERRUPTED = 130
 HOLDS = (
-    "A table's layout. For a tour: points, distances, triangle, edges or arcs. "
+    "A table's layout. For a tour: points, vectors, strokes, distances, triangle, edges or arcs. "
     "For a graph: edges, counted-edges, neighbours or matrix."
 )
 
@@ -33,7 +33,7 @@ def solve(
     as_json: options.Json = False,
     output: Annotated[
         Path | None,
-        Option("--output", "-o", help="Write .csv, .xlsx, .json, .geojson, .tour, .vc, .sol…"),
+        Option("--output", "-o", help="Write .csv, .xlsx, .json, .gpx, .kml, .svg, .tour, .sol…"),
     ] = None,
     plot: Annotated[
         Path | None, Option(help="Draw the solution: .png, .svg, .pdf or .jpg.")
@@ -52,11 +52,18 @@ def solve(
     index: Annotated[int | None, Option(help="Which of a file's instances, from 0.")] = None,
     columns: Annotated[str | None, Option(help="Those to read, as in lat,lon or 2,3.")] = None,
     name_column: Annotated[str | None, Option(help="The column of the cities' names.")] = None,
-    metric: Annotated[str | None, Option(help="Of a table: euclidean, haversine, euc_2d…")] = None,
+    metric: Annotated[str | None, Option(help="Of a table: euclidean, haversine, cosine…")] = None,
     holds: Annotated[str | None, Option(help=HOLDS)] = None,
     delimiter: Annotated[str | None, Option(help="The character between cells, or tab.")] = None,
     decimal: Annotated[str | None, Option(help="The decimal mark: . or ,")] = None,
     sheet: Annotated[str | None, Option(help="Which table: a sheet, or a JSON key.")] = None,
+    distances: Annotated[
+        Path | None, Option(help="The places' costs: a matrix, rows, or OSRM's or Google's reply.")
+    ] = None,
+    cost: Annotated[str | None, Option(help="Which of several, such as duration.")] = None,
+    stops: Annotated[
+        str | None, Option(help="Visit these nodes of an edge list: a,b,c or a file, or all.")
+    ] = None,
     model: options.Model = None,
     commit: options.Commit = None,
     width: options.Width = None,
@@ -86,6 +93,9 @@ def solve(
         delimiter="\t" if delimiter in ("tab", r"\t") else delimiter,
         decimal=decimal,
         sheet=sheet,
+        distances=distances,
+        cost=cost,
+        stops=stops,
     )
     parsed = read_with_origin(file, problem, index, table)
     gc.freeze()  # The rows that were read last until the end, so no collection need visit them.
@@ -100,7 +110,7 @@ def solve(
     if output is not None:
         check_writable(output, instance, file)
     pictures = Pictures(plot, plot_heatmap, plot_convergence)
-    pictures.check(instance, file, output, initial)
+    pictures.check(instance, file, output, initial, *instance.other_sources)
     note(summarise(parsed))
     pictures.draw_heatmap(instance, model)
 
@@ -144,5 +154,6 @@ def _describe(result: "Result", with_solution: bool) -> str:
     rows = result.summary()
     if with_solution:
         # Quoted, so that a name's commas and control characters stay text on a terminal.
-        rows = {"solution": ", ".join(map(repr, result.labels))} | rows
+        listed = {"solution": result.labels} | ({"walk": result.walk} if result.walk else {})
+        rows = {name: ", ".join(map(repr, each)) for name, each in listed.items()} | rows
     return "\n".join(f"{name:<10} {text}" for name, text in rows.items())

@@ -20,12 +20,13 @@ class TableOptions:
     delimiter: str | None = None
     decimal: str | None = None
     sheet: str | None = None
+    distances: Any = None
+    cost: str | None = None
+    stops: Any = None
 
     def __post_init__(self) -> None:
-        listed = self.columns is None or (
-            not isinstance(self.columns, str) and 1 <= len(self.columns) <= 3
-        )
-        require(listed, "columns must list one, two or three names or numbers")
+        listed = self.columns is None or (not isinstance(self.columns, str) and len(self.columns))
+        require(bool(listed), "columns must be a list of names or numbers")
         require(self.decimal in (None, ".", ","), "the decimal mark must be . or ,")
         one_character = self.delimiter is None or (
             len(self.delimiter) == 1 and self.delimiter not in '"\r\n'

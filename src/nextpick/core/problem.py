@@ -40,6 +40,8 @@ class Problem(ABC):
     """1 where the objective is minimised, -1 where it is maximised."""
     source: Path | None = None
     """The file that it was read from, which is never written over."""
+    other_sources: tuple[Path, ...] = ()
+    """Likewise any files that were joined to that one."""
 
     def __init__(self, size: int, labels: Iterable[Hashable] | None = None) -> None:
         self.size = size
@@ -134,6 +136,10 @@ class Problem(ABC):
         if isinstance(self.labels, range):
             return (self.labels.start + self.labels.step * solution).tolist()
         return [self.labels[index] for index in solution.tolist()]
+
+    def walk_of(self, solution: Solution) -> list[Hashable] | None:
+        """Every node that a solution passes, where it runs through a larger graph."""
+        return None
 
     def name_of(self, index: int | np.integer) -> str:
         return f"{self.item} {self.labels[int(index)]!r}"

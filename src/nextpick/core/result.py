@@ -49,11 +49,14 @@ class Result:
     stages: tuple[Stage, ...] = field(repr=False)
     trace: tuple[tuple[float, float], ...] = field(repr=False)
     """The seconds and the objective at each improvement that was seen."""
+    walk: list[Hashable] | None = field(default=None, repr=False)
+    """For a tour over a graph, every node that it passes, in order."""
 
     def to_dict(self) -> dict[str, Any]:
-        """The fields as plain lists and numbers."""
+        """The fields as plain lists and numbers. A ``walk`` is listed only where there is one."""
         stages = [dict(vars(stage)) for stage in self.stages]
-        return vars(self) | {"solution": as_json(self.solution), "stages": stages}
+        own = {name: each for name, each in vars(self).items() if name != "walk" or each}
+        return own | {"solution": as_json(self.solution), "stages": stages}
 
     def summary(self) -> dict[str, str]:
         """The main figures as text."""

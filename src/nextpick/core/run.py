@@ -113,6 +113,7 @@ class Run(Incumbent[Instance]):
             seconds=self.budget.elapsed,
             stages=tuple(self._stages),
             trace=self._trace_to(objective),
+            walk=original.walk_of(solution),
         )
 
     def _tell(self, stage: str) -> None:

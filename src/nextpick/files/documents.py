@@ -12,6 +12,7 @@ from nextpick.files.tables import grid, json_tables, workbook
 from nextpick.files.text import decode
 
 OLD_OFFICE_MAGIC = b"\xd0\xcf\x11\xe0"
+TABULAR = ("text", "table", "json")
 
 
 class File(Document):
@@ -78,3 +79,11 @@ class Frame(Document):
     @property
     def tree(self) -> NoReturn:
         raise InputError("this problem reads JSON or XML, not data frames")
+
+
+def grid_of(document: Document) -> Grid:
+    """The table in a document of a ``TABULAR`` format. It has at least one row."""
+    is_json, sheet = document.format == "json", document.options.sheet
+    found = json_tables.find_table(document.tree, sheet)[0] if is_json else document.grid
+    require(bool(found.rows), "it holds no rows")
+    return found

@@ -14,8 +14,8 @@ from nextpick.files.parsed import mismatch
 MAGIC = b"\x93NUMPY"
 
 
-def load_array(data: bytes) -> NDArray[np.generic]:
-    """An .npy file's 2-D array. The header's shape is checked first, and nothing is unpickled."""
+def load_array(data: bytes, flat: bool = False) -> NDArray[np.generic]:
+    """An .npy file's 2-D array, or if ``flat`` a 1-D one too. Nothing is unpickled."""
     file = io.BytesIO(data)
     try:
         read_header = (
@@ -27,7 +27,8 @@ def load_array(data: bytes) -> NDArray[np.generic]:
     except Exception as error:  # NumPy lets its tokenizer's errors through.
         raise InputError(f"its .npy header is damaged ({error})") from None
     require(kind.kind in "biuf", f"it holds {kind} values, not plain numbers")
-    require(len(shape) == 2 and min(shape) > 0, f"its array must be a table, not of shape {shape}")
+    usable = len(shape) in (2 - flat, 2) and min(shape) > 0
+    require(usable, f"its array must be a table, not of shape {shape}")
     found, promised = len(data) - file.tell(), math.prod(shape) * kind.itemsize
     require(found == promised, mismatch(found, promised, "bytes of numbers"))
     return np.frombuffer(data, kind, offset=file.tell()).reshape(

@@ -14,6 +14,8 @@ from nextpick.core.settings import from_table, require
 from nextpick.files.journal import DAMAGE, resume
 
 HEADER = {"format": "nextpick-results", "format_version": 1}
+# These fields come from the instance again, since JSON cannot hold every name.
+USERS_NAMES = ("labels", "walk")
 
 
 class ResultJournal:
@@ -54,7 +56,7 @@ class ResultJournal:
 
 
 def result_line(key: str, result: Result) -> str:
-    record = {name: value for name, value in result.to_dict().items() if name != "labels"}
+    record = {name: each for name, each in result.to_dict().items() if name not in USERS_NAMES}
     return json.dumps([key, record]) + "\n"
 
 
@@ -73,4 +75,5 @@ def _result(record: dict[str, Any], instance: Problem) -> Result:
         seconds=float(record["seconds"]),
         stages=tuple(from_table(Stage, stage) for stage in record["stages"]),
         trace=tuple((float(seconds), float(value)) for seconds, value in record["trace"]),
+        walk=instance.walk_of(solution),
     )

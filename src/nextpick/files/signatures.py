@@ -17,7 +17,8 @@ XML = re.compile(r"\s*<(\?xml|!|(\w+:)?(gpx|kml|graphml|html)\b)", re.I)
 RESEARCH = re.compile(r"\s*[-+.\d][-+.\de \t]*[ \t](output|label|weights)(?!\S)", re.I)
 WKT_COLLECTION = re.compile(r"\s*(MULTIPOINT|GEOMETRYCOLLECTION)\s*[ZM]*\s*\(", re.I)
 TSPLIB = re.compile(
-    r"^[ \t]*((DIMENSION|EDGE_WEIGHT_TYPE)[ \t]*:|TYPE[ \t]*:[ \t]*A?TSP|\w+_SECTION[ \t:]*$)",
+    r"^[ \t]*((DIMENSION|EDGE_WEIGHT_TYPE)[ \t]*:|TYPE[ \t]*:[ \t]*(A?TSP|HCP)"
+    r"|\w+_SECTION[ \t:]*$)",
     re.I | re.M,
 )
 GML = re.compile(r"^[ \t]*graph\s*\[", re.M)

@@ -1,7 +1,7 @@
 """Reading instances and solutions, in any format."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
@@ -40,6 +40,9 @@ def read(
     delimiter: str | None = None,
     decimal: str | None = None,
     sheet: str | None = None,
+    distances: PathName | Any = None,
+    cost: str | None = None,
+    stops: PathName | Iterable[Hashable] | None = None,
 ) -> Problem:
     """The instance in a file. Where the file is ambiguous, the error names the option to give.
 
@@ -51,19 +54,40 @@ def read(
             positions; from, to and cost; or an edge's two ends.
         name_column: Likewise the column of the cities' names.
         metric: Of a table's points. Latitude and longitude columns mean ``"haversine"``.
-        holds: A table's layout. For a tour, ``"points"``, ``"distances"``, ``"triangle"``,
-            ``"edges"`` or ``"arcs"``; for a graph, ``"edges"``, ``"counted-edges"``,
-            ``"neighbours"`` or ``"matrix"``.
+        holds: A table's layout. For a tour, ``"points"``, ``"vectors"``, ``"strokes"``,
+            ``"distances"``, ``"triangle"``, ``"edges"`` or ``"arcs"``; for a graph, ``"edges"``,
+            ``"counted-edges"``, ``"neighbours"`` or ``"matrix"``.
         delimiter: The character between cells.
         decimal: The decimal mark, ``"."`` or ``","``.
         sheet: Which of several tables: a workbook's sheet, a JSON key, or a kind of GPX points.
+        distances: A second file or frame, with the costs between the places in the first. They are
+            joined by name, or else by order. ``holds`` then describes this file.
+        cost: Which of several costs to use, such as ``"distance"`` or ``"duration"``.
+        stops: The nodes to visit by shortest paths, where the file is a weighted edge list: their
+            names, a file of their names, or ``"all"``.
     """
-    options = TableOptions(columns, name_column, metric, holds, delimiter, decimal, sheet)
+    layout = columns, name_column, metric, holds, delimiter, decimal, sheet
+    options = TableOptions(*layout, distances, cost, stops)
     if hasattr(path, "itertuples"):
-        frame = Frame(b"", frozenset(), options, problem is not None, path)
-        return _checked(_contents(frame, problem), problem, 1)[0].instance
+        with document_at(path, options, problem is not None) as frame:
+            return _checked(_contents(frame, problem), problem, 1)[0].instance
     require(isinstance(path, str | os.PathLike), f"cannot read a {type(path).__name__}")
     return read_with_origin(Path(path), problem, index, options).instance
+
+
+@contextmanager
+def document_at(source: PathName | Any, options: TableOptions, named: bool) -> Iterator[Document]:
+    """A data frame, or a file whose name then leads the message of any ``InputError``."""
+    if hasattr(source, "itertuples"):
+        yield Frame(b"", frozenset(), options, named, source)
+        return
+    require(isinstance(source, str | os.PathLike), f"cannot read a {type(source).__name__}")
+    with _naming(source), opened(Path(source)) as file:
+        yield _file(Path(source), read_bytes(file), options, named)
+
+
+def _file(path: Path, data: bytes, options: TableOptions, named: bool) -> File:
+    return File(data, frozenset(suffix.lower() for suffix in path.suffixes), options, named)
 
 
 def read_with_origin(
@@ -122,8 +146,7 @@ def _read(
             options.refuse("a data set")
             contents = Contents(dataset.parse(iter(file)), "a data set")
         else:
-            suffixes = frozenset(suffix.lower() for suffix in path.suffixes)
-            document = File(read_bytes(file), suffixes, options, problem is not None)
+            document = _file(path, read_bytes(file), options, problem is not None)
             contents = _contents(document, problem)
         examples = _checked(contents, problem, limit)
     source = path.absolute()

@@ -44,7 +44,7 @@ def write(path: str | os.PathLike[str], instance: Problem, result: Result) -> No
 
 def check_writable(path: Path, instance: Problem, *kept: Path | None) -> None:
     """Refuse before the search what ``write`` would refuse after it, or any path in ``kept``."""
-    check_target(path, instance.source, *kept)
+    check_target(path, instance.source, *instance.other_sources, *kept)
     suffix, writers = path.suffix.lower(), _writers(instance)
     toolkit_for(instance.kind).formats.check_output(instance, suffix)
     if suffix in NOT_PLAIN_TEXT and suffix not in writers:

@@ -28,9 +28,18 @@ def kernel(function: Function) -> Function:
     Kernels cannot allocate: callers pass in every array. That spares hot loops all reference
     counting, and lets Ctrl-C surface cleanly between two calls.
     """
+    return _cached(function)
+
+
+def reduction(function: Function) -> Function:
+    """A ``kernel`` over finite numbers, whose sums may be taken in any order, as SIMD needs."""
+    return _cached(function, fastmath={"reassoc", "nsz", "nnan"})
+
+
+def _cached(function: Function, **options: Any) -> Function:
     if numba.config.DISABLE_JIT:
         return np.errstate(all="ignore")(function)  # Compiled arithmetic wraps around silently.
-    dispatcher = numba.njit(function, nogil=True, **_OPTIONS)
+    dispatcher = numba.njit(function, nogil=True, **_OPTIONS, **options)
     # Numba watches only the kernel's own file, and would keep an edited callee or constant.
     # It names the cache's files after the function, so a stamp in that name expires them.
     name = function.__qualname__

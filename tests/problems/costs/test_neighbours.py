@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 from support import euclidean_matrix
 
+from nextpick.problems.costs.cheapest import cheapest_edges
 from nextpick.problems.costs.hilbert import curve_order
-from nextpick.problems.costs.metrics import of_matrix
-from nextpick.problems.costs.neighbours import nearest_in_matrix, nearest_points
+from nextpick.problems.costs.metrics import of_matrix, prepare
+from nextpick.problems.costs.neighbours import nearest_points
 
 
 def flat(points):
@@ -18,7 +19,7 @@ def test_the_nearest_are_those_of_brute_force(rng, size, grid):
     matrix = euclidean_matrix(points) + np.diag(np.full(size, np.inf))
     for near in (
         nearest_points(points, 5),
-        nearest_in_matrix(of_matrix(euclidean_matrix(points)), 5),
+        cheapest_edges(of_matrix(euclidean_matrix(points)), 5),
     ):
         assert np.take_along_axis(matrix, near, 1) == pytest.approx(np.sort(matrix)[:, :5])
 
@@ -45,3 +46,13 @@ def test_members_do_not_see_each_other_or_their_excluded_point(rng):
 def test_the_curve_steps_from_cell_to_neighbouring_cell():
     cells = np.argwhere(np.ones((16, 16))) * 1.0
     assert (np.abs(np.diff(cells[curve_order(cells)], axis=0)).sum(axis=1) == 1).all()
+
+
+def test_nn_descent_finds_nearly_all_of_the_nearest_vectors(rng):
+    points = rng.standard_normal((1500, 12))
+    matrix = euclidean_matrix(points) + np.diag(np.full(1500, np.inf))
+    excluded = matrix.argmin(axis=1)
+    near = cheapest_edges(prepare("euclidean", points), 5, excluded)
+    wanted = matrix.argsort(axis=1)[:, 1:6]
+    assert (near != excluded[:, None]).all()
+    assert (near[:, :, None] == wanted[:, None]).any(axis=2).mean() > 0.98

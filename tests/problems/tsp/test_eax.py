@@ -28,6 +28,10 @@ def instance_of(kind):
         "fixed edges": TSP(points, fixed_edges=chains),
         "path": standard_form(TSP(points[1:], closed=False, start=4)).instance,
         "non-metric": TSP(distances=noise + noise.T),
+        "asymmetric": TSP(distances=euclidean_matrix(points) + noise / 20),
+        "asymmetric path": standard_form(
+            TSP(distances=noise[1:, 1:], closed=False, end=90, fixed_edges=chains)
+        ).instance,
     }[kind]
 
 
@@ -38,7 +42,7 @@ def started(instance):
     search = new_search(np.arange(SIZE), rng, depth=1)
     for member in range(MEMBERS):
         add_member(space, population, member, search, Budget())
-    return space, population, new_mating(SIZE, rng)._replace(effort=UTMOST)
+    return space, population, new_mating(SIZE, instance.symmetric, rng)._replace(effort=UTMOST)
 
 
 def ring(rng):
@@ -47,7 +51,10 @@ def ring(rng):
 
 
 @pytest.mark.parametrize("temperature", [0.0, 0.3])
-@pytest.mark.parametrize("kind", ["uniform", "heaps", "fixed edges", "path", "non-metric"])
+@pytest.mark.parametrize(
+    "kind",
+    ["uniform", "heaps", "fixed edges", "path", "non-metric", "asymmetric", "asymmetric path"],
+)
 def test_members_stay_feasible_keep_their_books_and_never_lengthen_when_cold(
     rng, kind, temperature
 ):
@@ -66,12 +73,21 @@ def test_members_stay_feasible_keep_their_books_and_never_lengthen_when_cold(
 
 def test_the_cycles_are_exactly_the_edges_in_which_the_parents_differ():
     _, population, mating = started(instance_of("uniform"))
-    count = find_ab_cycles(mating.cycles, *population.links[:2], mating.random)
+    count = find_ab_cycles(mating.cycles, *population.links[:2], False, mating.random)
     rows = mating.cycles.changes[: mating.cycles.offsets[count] : 2].tolist()
     ours, theirs = map(edge_set, population.orders[:2])
     assert len(rows) == len(ours - theirs) > 0
     assert {frozenset((city, old)) for city, old, _ in rows} == ours - theirs
     assert {frozenset((city, new)) for city, _, new in rows} == theirs - ours
+
+
+def test_directed_cycles_give_each_tail_the_successor_that_it_has_in_the_donor():
+    _, population, mating = started(instance_of("asymmetric"))
+    count = find_ab_cycles(mating.cycles, *population.links[:2], True, mating.random)
+    rows = mating.cycles.changes[: mating.cycles.offsets[count] : 2].tolist()
+    ours, theirs = population.links[:2, :, 1].tolist()
+    changes = [[city, ours[city], theirs[city]] for city in range(SIZE)]
+    assert sorted(rows) == [row for row in changes if row[1] != row[2]] != []
 
 
 def test_mating_does_not_depend_on_how_it_is_sliced(rng):
@@ -87,8 +103,8 @@ def test_mating_does_not_depend_on_how_it_is_sliced(rng):
 def test_auto_recombines_its_way_to_the_optimum(rng):
     instance = TSP(distances=euclidean_matrix(rng.random((130, 2))))
     result = solve(instance)
-    assert [stage.name for stage in result.stages][1:] == ["descent", "crossover", "kicks"]
-    assert result.stages[2].objective == pytest.approx(solve(instance, "exact").bound)
+    assert [stage.name for stage in result.stages][-3:] == ["descent", "crossover", "kicks"]
+    assert result.stages[-2].objective == pytest.approx(solve(instance, "exact").bound)
 
 
 def test_threads_share_one_population_and_find_the_same_tour(rng):

@@ -15,6 +15,8 @@ AR_RULES = {"tsp": "edge", "mis": "open", "mvc": "unchosen"}
 NAR_RULES = AR_RULES | {"tsp": "path"}
 ADAM = OptimizerSettings("adam", rate=1e-3, weight_decay=5e-5, schedule="plateau")
 DIFFUSION_ADAM = replace(ADAM, rate=2e-4)
+MUON = OptimizerSettings("muon", weight_decay=0.03, clip=1.0)
+SMALL_TOUR_BATCH = 16
 
 
 def study_model(
@@ -56,9 +58,9 @@ def study_model(
         batch_parts=64 if diffusion else 1,
         seed=seed,
     )
-    if scale.shrink is not None:
+    if scale.reductions is not None:
         # A full batch of tour graphs falls out of a processor's cache.
-        batch_size = scale.shrink.batch_size if problem == "tsp" else min(64, study.instances)
+        batch_size = min(SMALL_TOUR_BATCH if problem == "tsp" else 64, study.instances)
         config = replace(config, optimizer=ADAM, batch_size=batch_size, batch_parts=1)
         if problem == "tsp" and architecture in ("gated_gcn", "difusco"):  # Edge states are costly.
             config = replace(config, precision="bfloat16")
@@ -116,18 +118,20 @@ def paper_configs(scale: Scale) -> dict[str, Config]:
 
 def config_of(name: str, scale: Scale) -> Config:
     """One of ``paper_configs``, cut down as the scale says."""
-    config, shrink = paper_configs(scale)[name], scale.shrink
-    if shrink is None:
+    config = paper_configs(scale)[name]
+    if scale.reductions is None:
         return config
+    spec, cut = config.model, scale.reductions[name]
     # A small network on a short run underfits, so it gets no dropout.
-    network = replace(config.model.network, layers=shrink.layers, width=shrink.width, dropout=0.0)
+    network = replace(spec.network, layers=cut.layers, width=cut.width, dropout=0.0)
+    encoding = "input_bit_knn" if spec.encoding == "input_bit" else spec.encoding
     return replace(
         config,
-        model=replace(config.model, network=network),
-        optimizer=replace(config.optimizer, rate=shrink.rate, schedule="cosine"),
-        epochs=shrink.epochs,
-        minutes=shrink.minutes,
-        batch_size=shrink.batch_size,
+        model=replace(spec, encoding=encoding, network=network),
+        optimizer=replace(MUON, rate=cut.rate),
+        epochs=cut.epochs,
+        minutes=cut.minutes,
+        batch_size=cut.batch_size,
         batch_parts=1,
         recompute=False,
         precision="bfloat16",

@@ -21,15 +21,15 @@ class StudyScale:
 
 
 @dataclass(frozen=True)
-class Shrink:
-    """How the comparison's models are cut down from the paper's. All get the same."""
+class Reduction:
+    """How a model of the comparison is cut down from the paper's."""
 
     layers: int
     width: int
     batch_size: int
     rate: float
     minutes: float
-    epochs: int
+    epochs: int = 8
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,8 @@ class Scale:
     diffusion_commit: float
     """The AR diffusion model's share of decisions per reverse chain."""
     ladder_minutes: float
-    shrink: Shrink | None
+    reductions: dict[str, Reduction] | None
+    """By the model's name."""
     compile: bool
 
 
@@ -67,7 +68,7 @@ PAPER = Scale(
     diffusion_steps=50,
     diffusion_commit=0.0,
     ladder_minutes=10,
-    shrink=None,
+    reductions=None,
     compile=False,
 )
 REDUCED = Scale(
@@ -75,15 +76,21 @@ REDUCED = Scale(
     study=StudyScale(1000, 50, layers=4, width=64, partials=10, epochs=15, decoded=48, tested=128),
     size=50,
     instances=10_000,
-    validation=32,
+    validation=256,
     table3_instances=10_000,
     efficient_tsp_instances=10_000,
     difusco_instances=10_000,
-    tests={50: 128, 100: 32, 200: 8, 500: 3},
+    tests={50: 512, 100: 64, 200: 16, 500: 4},
     diffusion_steps=4,
     diffusion_commit=0.1,
     ladder_minutes=10,
-    shrink=Shrink(layers=8, width=64, batch_size=16, rate=1e-3, minutes=30, epochs=10),
+    reductions={
+        "AR": Reduction(layers=14, width=48, batch_size=16, rate=0.006, minutes=120),
+        "NAR": Reduction(layers=14, width=48, batch_size=16, rate=0.006, minutes=120),
+        "EfficientTSP": Reduction(layers=12, width=32, batch_size=8, rate=0.006, minutes=60),
+        "DIFUSCO": Reduction(layers=12, width=32, batch_size=8, rate=0.006, minutes=60),
+        "AR diffusion": Reduction(layers=12, width=32, batch_size=16, rate=0.006, minutes=60),
+    },
     compile=True,
 )
 TOY = Scale(
@@ -99,7 +106,9 @@ TOY = Scale(
     diffusion_steps=2,
     diffusion_commit=0.5,
     ladder_minutes=1e-3,
-    shrink=Shrink(layers=1, width=8, batch_size=4, rate=1e-3, minutes=1e-3, epochs=3),
+    reductions=dict.fromkeys(
+        REDUCED.reductions or (), Reduction(1, 8, batch_size=4, rate=1e-3, minutes=1e-3, epochs=3)
+    ),
     compile=False,
 )
 SCALES = {scale.name: scale for scale in (REDUCED, PAPER, TOY)}

@@ -16,6 +16,7 @@ COSTS = (
     *("cost", "costs", "distance", "distances", "dist", "weight", "weights", "length", "value"),
     *("duration", "durations", "time", "times", "km", "miles", "metres", "meters", "minutes"),
 )
+MOST_TITLES = 8
 # Names such as "latd" and "lonlat" are two words.
 JOINED = re.compile(r"^(lat|long?|lng)(d|m|s|deg|min|sec|lat|long?|lng)$")
 END_NAME = r"({})[ _]?(node|vertex|city)?[ _]?(id|name)?"
@@ -137,4 +138,6 @@ def name_column(header: Sequence[str], taken: Sequence[int]) -> int | None:
 def titles(header: Sequence[str], chosen: Sequence[int]) -> str:
     """As in "columns Lat and Lon". A column without a name goes by its number."""
     *first, last = ((index < len(header) and header[index]) or str(index + 1) for index in chosen)
+    if len(first) > MOST_TITLES:
+        return f"{len(chosen):,} columns, from {first[0]} to {last}"
     return f"columns {', '.join(first)} and {last}" if first else f"column {last}"

@@ -5,10 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nextpick.problems.costs.adjacency import adjacency_lists, cost_in
 from nextpick.runtime.arrays import Floats, Ids, Ints
-from nextpick.runtime.jit import inline, kernel
+from nextpick.runtime.jit import inline, kernel, reduction, signed
 
-EUCLIDEAN, ROUNDED, CEILED, MATRIX, ATT, MANHATTAN, MAXIMUM, XRAY, GEO, HAVERSINE = range(10)
+EUCLIDEAN, ROUNDED, CEILED, MATRIX, SPARSE, ATT, MANHATTAN, MAXIMUM, XRAY, GEO = range(10)
+# None of these is rounded. L2 is EUCLIDEAN in more than SPATIAL dimensions.
+HAVERSINE, L2, L1, L_INFINITY, COSINE = range(10, 15)
+SPATIAL = 3
+TABULATED_ROWS = 8
 
 NO_HUB = -1
 EARTH_RADIUS = 6371.0
@@ -17,6 +22,9 @@ TSPLIB_PI = 3.141592
 
 TAGS = {
     "euclidean": EUCLIDEAN,
+    "manhattan": L1,
+    "chebyshev": L_INFINITY,
+    "cosine": COSINE,
     "haversine": HAVERSINE,
     "euc_2d": ROUNDED,
     "euc_3d": ROUNDED,
@@ -38,25 +46,39 @@ class Metric(NamedTuple):
 
     tag: int
     table: Floats
-    """The distance matrix, or three prepared coordinates per city."""
+    """A MATRIX, the adjacency lists of a SPARSE one, or each city's prepared coordinates."""
     rows: Ids = np.empty(0, np.uint32)
-    """For a matrix, each city's row and column, so that renumbering cities copies no entry."""
+    """For either matrix, each city's row of the table, so that renumbering copies no entry."""
     hub: int = NO_HUB
     """A dummy city at distance zero from all others, which turns a path into a tour."""
     cap: float = math.inf
-    """For a matrix, the cost that replaces any higher entry."""
+    """For either matrix, the cost that replaces any higher or absent entry."""
+    potentials: Floats = np.empty((0, 2))
+    """What is added to each edge that leaves and that enters a city. That changes no tour's rank.
+    It is empty unless a search has set it, and points in space never have it."""
+
+    @property
+    def listed(self) -> bool:
+        """Whether the costs are looked up, and not computed from coordinates."""
+        return self.tag in (MATRIX, SPARSE)
+
+    @property
+    def spatial(self) -> bool:
+        """Whether the cities have so few coordinates that a k-d tree finds the near ones."""
+        return not self.listed and (self.tag == XRAY or self.table.shape[1] == SPATIAL)
 
     @property
     def size(self) -> int:
-        return len(self.rows if self.tag == MATRIX else self.table)
+        return len(self.rows if self.listed else self.table)
 
     def select(self, cities: Ints) -> "Metric":
         """Return the metric among these cities, renumbered in their order."""
         hubs = np.flatnonzero(cities == self.hub)
-        hub = int(hubs[0]) if len(hubs) else NO_HUB
-        if self.tag == MATRIX:
-            return self._replace(rows=self.rows[cities], hub=hub)
-        return self._replace(table=self.table[cities], hub=hub)
+        potentials = self.potentials[cities] if len(self.potentials) else self.potentials
+        among = self._replace(hub=int(hubs[0]) if len(hubs) else NO_HUB, potentials=potentials)
+        if self.listed:
+            return among._replace(rows=self.rows[cities])
+        return among._replace(table=self.table[cities])
 
 
 def of_matrix(matrix: Floats) -> Metric:
@@ -64,12 +86,28 @@ def of_matrix(matrix: Floats) -> Metric:
     return Metric(MATRIX, matrix, np.arange(len(matrix), dtype=np.uint32))
 
 
+def of_edges(size: int, tails: Ints, heads: Ints, costs: Floats) -> Metric:
+    """Return the metric of distinct one-way edges, which must be sorted by tail, then by head."""
+    return Metric(SPARSE, *adjacency_lists(size, tails, heads, costs))
+
+
+def is_rounded(name: str) -> bool:
+    """Whether the metric that ``TAGS`` names gives only whole numbers."""
+    return EUCLIDEAN < TAGS[name] < HAVERSINE
+
+
 def prepare(name: str, points: Floats) -> Metric:
-    """Return the metric that ``TAGS`` names, on ``(n, 2)`` or ``(n, 3)`` coordinates."""
-    tag = TAGS[name]
-    table = np.zeros((len(points), 3))
-    table[:, : points.shape[1]] = points
-    if tag == GEO:  # Written as degrees.minutes.
+    """Return the metric that ``TAGS`` names, on ``(n, d)`` coordinates."""
+    tag, table = TAGS[name], points
+    if points.shape[1] <= SPATIAL:
+        table = np.zeros((len(points), SPATIAL))
+        table[:, : points.shape[1]] = points
+    elif tag == EUCLIDEAN:
+        tag = L2
+    if tag == COSINE:
+        table = table / np.abs(table).max(axis=1, keepdims=True)  # Or tiny squares would vanish.
+        table /= np.sqrt(np.einsum("ij,ij->i", table, table))[:, None]
+    elif tag == GEO:  # Written as degrees.minutes.
         degrees = np.trunc(table)
         table = TSPLIB_PI * (degrees + 5.0 * (table - degrees) / 3.0) / 180.0
     elif tag == HAVERSINE:
@@ -81,11 +119,11 @@ def prepare(name: str, points: Floats) -> Metric:
 
 
 def embed(metric: Metric) -> Floats | None:
-    """Return ``(n, 3)`` points that are close where the cities are, or None for a matrix.
+    """Return ``(n, 3)`` points that are close where the cities are, or None if there are none.
 
     Places on the globe are rotated so that they spread most along the first two axes.
     """
-    if metric.tag == MATRIX:
+    if not metric.spatial:
         return None
     if metric.tag not in (GEO, HAVERSINE) or not len(metric.table):
         return np.ascontiguousarray(metric.table[:, :3])
@@ -105,17 +143,25 @@ def on_unit_sphere(radians: Floats) -> Floats:
 @inline
 def distance(metric: Metric, a: int, b: int) -> float:
     """Return the cost of going from ``a`` to ``b``. Only the common metrics are inlined."""
-    tag, table, rows, hub, cap = metric
+    tag, table, rows, hub, cap, potentials = metric
     if (a == hub) | (b == hub):
-        return 0.0
-    if tag == MATRIX:
-        return min(table[rows[np.uint64(a)], rows[np.uint64(b)]], cap)
-    if tag > MATRIX:
-        return _rare_distance(tag, table, a, b)
-    length = math.sqrt(_squared(table, a, b))
-    if tag == EUCLIDEAN:
-        return length
-    return np.floor(length + 0.5) if tag == ROUNDED else np.ceil(length)
+        cost = 0.0
+    elif tag < MATRIX:
+        length = math.sqrt(_squared(table, a, b))
+        if tag == EUCLIDEAN:
+            return length
+        return np.floor(length + 0.5) if tag == ROUNDED else np.ceil(length)
+    elif tag == MATRIX:
+        cost = min(table[rows[np.uint64(a)], rows[np.uint64(b)]], cap)
+    elif tag == SPARSE:
+        cost = min(cost_in(table, signed(rows[np.uint64(a)]), signed(rows[np.uint64(b)])), cap)
+    elif tag < L2:
+        cost = _rare_distance(tag, table, a, b)
+    else:
+        cost = _vector_distance(tag, table, a, b)
+    if len(potentials):  # They are added up first, so that symmetric costs stay symmetric.
+        cost += potentials[np.uint64(a), 0] + potentials[np.uint64(b), 1]
+    return cost
 
 
 @inline
@@ -145,6 +191,24 @@ def _rare_distance(tag: int, table: Floats, a: int, b: int) -> float:
     return np.floor(TSPLIB_EARTH_RADIUS * math.acos(max(min(cosine, 1.0), -1.0)) + 1.0)
 
 
+@reduction
+def _vector_distance(tag: int, table: Floats, a: int, b: int) -> float:
+    one, other, total = table[a], table[b], 0.0
+    if tag == L1:
+        for axis in range(len(one)):
+            total += abs(one[axis] - other[axis])
+        return total
+    if tag == L_INFINITY:
+        for axis in range(len(one)):
+            gap = abs(one[axis] - other[axis])
+            total = gap if gap > total else total
+        return total
+    for axis in range(len(one)):
+        total += (one[axis] - other[axis]) ** 2
+    # Between unit vectors, half the square is 1 - cos, and loses no digits where they are close.
+    return total / 2 if tag == COSINE else math.sqrt(total)
+
+
 def distances(metric: Metric, starts: Ints, ends: Ints) -> Floats:
     """Return the distance from each start to its end. The two arrays broadcast together."""
     lengths = np.empty(np.broadcast_shapes(starts.shape, ends.shape))
@@ -159,3 +223,19 @@ def _measure(metric: Metric, pairs: Ints, lengths: Floats) -> None:
     """Write the distance of each column of ``pairs`` into ``lengths``."""
     for index in range(len(lengths)):
         lengths[index] = distance(metric, pairs[0, index], pairs[1, index])
+
+
+def tabulate(metric: Metric) -> Floats:
+    """Return the square matrix of a symmetric metric."""
+    matrix = np.zeros((metric.size, metric.size))
+    _tabulate(metric, matrix)
+    return matrix
+
+
+@kernel
+def _tabulate(metric: Metric, matrix: Floats) -> None:
+    """Fill ``matrix`` a few rows at a time, so that their vectors stay in the cache."""
+    for top in range(0, len(matrix), TABULATED_ROWS):
+        for b in range(top + 1, len(matrix)):
+            for a in range(top, min(top + TABULATED_ROWS, b)):
+                matrix[a, b] = matrix[b, a] = distance(metric, a, b)

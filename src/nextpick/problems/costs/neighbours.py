@@ -1,17 +1,14 @@
-"""Nearest-neighbour and quadrant-neighbour lists, from points or from a matrix."""
+"""Nearest-neighbour and quadrant-neighbour lists of points in space."""
 
 import numpy as np
 
 from nextpick.core.budget import Budget
 from nextpick.problems.costs import kdtree
 from nextpick.problems.costs.kdtree import QUADRANTS, Found, Tree, build, insert, query
-from nextpick.problems.costs.metrics import Metric
 from nextpick.runtime.arrays import Floats, Ints
 from nextpick.runtime.jit import inline, kernel
 
 FIRST_POINTS = 2048
-# A pass over a matrix of up to this many cities takes about 10 ms, so it ignores the time limit.
-FEW_CITIES = 2000
 
 
 def nearest_points(
@@ -45,47 +42,6 @@ def nearest_points(
     for piece in (budget or Budget()).slices(size, FIRST_POINTS):
         _find(tree, offsets, piece.start, piece.stop, excluded, quadrants, found, neighbours)
     return neighbours
-
-
-def nearest_in_matrix(
-    metric: Metric, count: int, excluded: Ints | None = None, budget: Budget | None = None
-) -> Ints:
-    """Return each city's ``count`` cheapest successors, as ``nearest_points`` does for points.
-
-    The hub has no neighbours, and is in no list.
-    """
-    cities = np.arange(metric.size)
-    neighbours, costs = cities.repeat(count).reshape(-1, count), np.empty(count)
-    excluded = cities if excluded is None else excluded
-    for piece in budget_for_matrix(metric.size, budget or Budget()).slices(metric.size, first=64):
-        _scan(metric, piece.start, piece.stop, excluded, costs, neighbours)
-    return neighbours
-
-
-def budget_for_matrix(size: int, budget: Budget) -> Budget:
-    """Return the budget for a pass over a matrix, which is unlimited if the matrix is small."""
-    return budget if size > FEW_CITIES else Budget()
-
-
-@kernel
-def _scan(
-    metric: Metric, start: int, stop: int, excluded: Ints, costs: Floats, neighbours: Ints
-) -> None:
-    """Fill the rows ``start:stop`` of ``neighbours``. ``costs`` is scratch space."""
-    rows, last = metric.rows, len(costs) - 1
-    for city in range(start, stop):
-        if city == metric.hub:
-            continue
-        entries, worst = metric.table[rows[city]], np.inf
-        for slot in range(len(costs)):
-            costs[slot] = np.inf
-        # The scan starts after the city, so that ties do not all go to the lowest numbers.
-        for first, end in ((city + 1, len(rows)), (0, city)):
-            for other in range(first, end):
-                cost = min(entries[rows[np.uint64(other)]], metric.cap)
-                if cost < worst and other != excluded[city] and other != metric.hub:
-                    insert(Found(neighbours[city], costs), last, other, cost)
-                    worst = costs[last]
 
 
 @kernel

@@ -4,9 +4,10 @@ import numpy as np
 
 from nextpick.core.budget import Budget
 from nextpick.core.run import Run
-from nextpick.problems.costs.neighbours import nearest_in_matrix, nearest_points
+from nextpick.problems.costs.cheapest import cheapest_edges
+from nextpick.problems.costs.neighbours import nearest_points
 from nextpick.problems.tsp.instance import TSP
-from nextpick.runtime.arrays import Ints
+from nextpick.runtime.arrays import Floats, Ints
 
 CANDIDATES = 6
 MATRIX_CANDIDATES = 10
@@ -18,7 +19,7 @@ def find_candidates(instance: TSP, cities: Ints, width: int, budget: Budget) -> 
     Points get ``width`` quadrant neighbours, and a matrix always gets MATRIX_CANDIDATES.
     """
     if instance.geometry is None:
-        return nearest_in_matrix(instance.metric.select(cities), MATRIX_CANDIDATES, budget=budget)
+        return cheapest_edges(instance.metric.select(cities), MATRIX_CANDIDATES, budget=budget)
     return nearest_points(instance.geometry[cities], width, quadrants=True, budget=budget)
 
 
@@ -28,6 +29,12 @@ class Candidates:
     def __init__(self, run: Run[TSP]) -> None:
         self._instance = run.instance
         self._found: dict[int, tuple[Ints, Ints]] = {}
+        self.potentials = run.instance.metric.potentials
+        """Those under which the candidates are cheap."""
+
+    def adopt(self, near: Ints, potentials: Floats) -> None:
+        """Replace the candidates of an instance that has no geometry."""
+        self._found[MATRIX_CANDIDATES], self.potentials = (np.arange(len(near)), near), potentials
 
     def along(self, cities: Ints, budget: Budget, width: int = CANDIDATES) -> Ints:
         """Return the candidates of all cities, renumbered in the order ``cities``."""

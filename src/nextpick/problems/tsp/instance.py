@@ -12,14 +12,9 @@ from numpy.typing import ArrayLike
 from nextpick.core.errors import InputError
 from nextpick.core.problem import Problem, as_pairs
 from nextpick.core.settings import require
-from nextpick.problems.costs import metrics
-from nextpick.problems.costs.matrix import Survey, is_nearly_symmetric, survey
-from nextpick.problems.tsp.checks import (
-    check_metric_suits,
-    check_paths,
-    checked_matrix,
-    checked_points,
-)
+from nextpick.problems.costs import given, metrics
+from nextpick.problems.costs.checks import check_directions, check_metric_suits, checked_points
+from nextpick.problems.tsp.checks import check_paths
 from nextpick.runtime.arrays import Bools, Floats, Ints
 from nextpick.runtime.rounding import total
 
@@ -28,11 +23,14 @@ class TSP(Problem):
     """Find the shortest tour, or path, through all cities.
 
     Args:
-        points: ``(n, 2)`` or ``(n, 3)`` coordinates. Beside ``distances`` they only serve plots.
-        metric: ``"euclidean"``, which is never rounded; ``"haversine"``, for latitude and
-            longitude in degrees, giving kilometres; or a TSPLIB metric such as ``"euc_2d"``.
+        points: ``(n, d)`` coordinates, for any ``d``. Beside ``distances`` they only serve plots.
+        metric: ``"euclidean"``, ``"manhattan"``, ``"chebyshev"`` or ``"cosine"``, which are never
+            rounded; ``"haversine"``, for latitude and longitude in degrees, giving kilometres; or a
+            TSPLIB metric such as ``"euc_2d"``.
         distances: A square matrix; row ``i``, column ``j`` is the cost from ``i`` to ``j``,
             and ``inf`` forbids that edge. It is symmetric if its halves differ only by rounding.
+            It may be condensed, as SciPy's ``pdist`` gives it. In a SciPy sparse matrix, an absent
+            entry forbids its edge.
         closed: Whether to return to the first city.
         start: The first city, counted from 0. A path may leave it free.
         end: The last city of a path, which may leave it free.
@@ -60,26 +58,22 @@ class TSP(Problem):
     ) -> None:
         self.points = None if points is None else checked_points(points, metric)
         self.metric_name = metric
-        self.symmetric = True
-        self.matrix: Floats | None = None
-        """The user's own entries. Where rounding has parted an edge's two, ``metric`` has the
-        lower for both."""
-        self.survey: Survey | None = None
         if distances is not None:
-            self.matrix = matrix = checked_matrix(distances)
-            self.survey = survey(matrix)
-            self.symmetric = is_nearly_symmetric(matrix, self.survey)
-            evened = self.symmetric and self.survey.skew
-            self.metric = metrics.of_matrix(np.minimum(matrix, matrix.T) if evened else matrix)
-            if self.points is not None and len(self.points) != len(matrix):
-                raise InputError(f"there are {len(self.points)} points for {len(matrix)} cities")
+            costs = given.of_distances(distances)
+            super().__init__(costs.metric.size, labels)
+            if self.points is not None and len(self.points) != self.size:
+                raise InputError(f"there are {len(self.points)} points for {self.size} cities")
         elif self.points is not None:
+            super().__init__(len(self.points), labels)
+            if metric == "cosine":
+                check_directions(self.points, self.name_of)
+            prepared = metrics.prepare(metric, self.points)
             if not self._metric_is_stated:
-                check_metric_suits(metric, self.points)
-            self.metric = metrics.prepare(metric, self.points)
+                check_metric_suits(metric, prepared, self.points)
+            costs = given.of_points(prepared)
         else:
             raise InputError("a TSP needs points or distances")
-        super().__init__(self.metric.size, labels)
+        self.metric, self.symmetric, self.survey, self.entries = costs
         edges = as_pairs(self._indices(fixed_edges, "fixed_edges"), "fixed_edges")
         if len(edges):
             edges = np.unique(np.sort(edges, axis=1) if self.symmetric else edges, axis=0)
@@ -93,6 +87,33 @@ class TSP(Problem):
         instance._metric_is_stated = True
         cls.__init__(instance, points, **options)
         return instance
+
+    @staticmethod
+    def over_graph(
+        graph: Any,
+        stops: Iterable[Hashable] | None = None,
+        weight: str | None = "weight",
+        *,
+        closed: bool = True,
+        start: Hashable | None = None,
+        end: Hashable | None = None,
+    ) -> "TSP":
+        """Visit some nodes of a graph by shortest paths. The result's ``walk`` lists those paths.
+
+        Args:
+            graph: A NetworkX graph, directed or not; or a SciPy sparse matrix, whose row ``i`` and
+                column ``j`` holds the cost of an edge from ``i`` to ``j``.
+            stops: The nodes to visit, which become the cities and their labels. By default all.
+            weight: The attribute of a NetworkX edge that holds its cost. With None, or if the
+                edges have no weights at all, each costs 1.
+            closed: Whether to return to the first stop.
+            start: The node to start from, which must be a stop.
+            end: The node at which a path ends.
+        """
+        from nextpick.problems.costs.roads import roads_of
+        from nextpick.problems.tsp.over_graph import GraphTSP
+
+        return GraphTSP(roads_of(graph, weight), stops, closed, start, end)
 
     def with_ends(self, closed: bool, start: int | None = None, end: int | None = None) -> Self:
         """The same cities as a tour or a path, such as for an instance that came from a file."""
@@ -113,19 +134,19 @@ class TSP(Problem):
 
     @cached_property
     def geometry(self) -> Floats | None:
-        """``(n, 3)`` points for finding near cities; None where there is only a matrix."""
+        """``(n, 3)`` points for finding near cities; None for a matrix, or for more dimensions."""
         return metrics.embed(self.metric)
 
     @property
     def whole(self) -> bool:
         if self.survey is not None:
             return self.survey.whole
-        return self.metric.tag not in (metrics.EUCLIDEAN, metrics.HAVERSINE)
+        return metrics.is_rounded(self.metric_name)
 
     @property
     def true_metric(self) -> metrics.Metric:
         """``metric`` on the user's own entries."""
-        return self.metric if self.matrix is None else self.metric._replace(table=self.matrix)
+        return self.metric if self.entries is None else self.metric._replace(table=self.entries)
 
     @property
     def on_globe(self) -> bool:
@@ -188,8 +209,8 @@ class TSP(Problem):
 
     def to_record(self) -> dict[str, Any]:
         record: dict[str, Any] = {"fixed_edges": self.fixed_edges.tolist()}
-        if self.matrix is not None:
-            record["distances"] = self.matrix[np.ix_(self.metric.rows, self.metric.rows)].tolist()
+        if self.entries is not None:
+            record["distances"] = given.to_record(self.true_metric)
         if self.points is not None:
             record |= {"points": self.points.tolist(), "metric": self.metric_name}
         if not self.closed or self.start is not None:
@@ -232,7 +253,7 @@ class TSP(Problem):
             held = (following[a] == b) | (self.symmetric & (following[b] == a))
             for edge in self.fixed_edges[~held]:
                 raise InputError(f"the tour lacks the fixed edge {self.name_of_edge(*edge)}")
-        if self.metric.tag == metrics.MATRIX:
+        if self.metric.listed:
             for leg in np.flatnonzero(np.isinf(self.legs(tour))):
                 edge = tour[leg], _shifted(tour)[leg]
                 raise InputError(f"the tour uses the forbidden edge {self.name_of_edge(*edge)}")

@@ -9,7 +9,7 @@ from nextpick.problems.tsp.instance import TSP
 
 
 def _with_ends(instance: TSP, given: Mapping[str, Any]) -> TSP:
-    closed = not given.get("open") and "end" not in given
+    closed = not given.get("open", not instance.closed) and "end" not in given
     start, end = (_city(instance, given.get(name)) for name in ("start", "end"))
     return instance.with_ends(closed, start, end)
 

@@ -1,8 +1,8 @@
 """Chooses which searches improve a tour, and for how long.
 
-Small and asymmetric instances get iterated local search (the stage "kicks"), and the others get EAX
-(the stage "crossover") before it. Large tours are searched in stretches, unless there is time for
-EAX on the whole.
+Small instances get iterated local search (the stage "kicks"), and the others get EAX (the stage
+"crossover") before it. Large tours in space are searched in stretches, unless there is time for EAX
+on the whole. Without geometry, potentials and better candidates come first.
 """
 
 import math
@@ -22,10 +22,11 @@ from nextpick.problems.tsp.eax.evolution import (
 )
 from nextpick.problems.tsp.instance import TSP
 from nextpick.problems.tsp.local_search.driving import improve_whole, whole_space
+from nextpick.problems.tsp.reduced_costs import reduce_costs
 from nextpick.problems.tsp.stretches import kick_stretches, recombine_stretches
 
 # Up to this size, kicks alone nearly always find the optimum.
-KICKS_ONLY_LIMIT = 120
+KICKS_ONLY_LIMIT, ASYMMETRIC_KICKS_ONLY_LIMIT = 120, 20
 # Above the first size a tour is searched in stretches. Up to the second, EAX may still take it
 # whole.
 WHOLE_TOUR_LIMIT, WHOLE_POPULATION_LIMIT = 20_000, 200_000
@@ -35,6 +36,7 @@ LEAST_SECONDS_PER_CITY, WHOLE_SECONDS_PER_CITY = 1e-4, 3e-4
 THREADED_SIZE, MOST_GROUPS = 1500, 16
 # The population settings when there is no time limit to use up.
 COUNTED, COUNTED_GROUPS = PopulationSettings(members=150, generations=40), 4
+COUNTED_ASYMMETRIC = PopulationSettings(members=300, generations=100)
 COUNTED_STRETCH, STRETCH_ROUNDS = PopulationSettings(members=60, generations=30), 2
 # The largest population settings under a time limit. A member takes 16 bytes a city.
 LONGEST, LONGEST_STRETCH = (
@@ -42,6 +44,8 @@ LONGEST, LONGEST_STRETCH = (
     PopulationSettings(members=300, generations=100),
 )
 MOST_MEMBER_CITIES = 25_000_000
+# A kick copies the whole tour, so without a time limit a long one gets few.
+MOST_KICKED_CITIES = 10**9
 # With more time than this, a short run of EAX comes first, so that Ctrl-C finds a good tour.
 LONG_SECONDS_PER_CITY = 5e-3
 # Shares of the time for getting rid of prohibitive edges: by kicks and, up to a size, by a proof.
@@ -60,15 +64,20 @@ def search(run: Run[TSP], persist: bool) -> None:
         if run.instance.survey and not len(run.instance.fixed_edges):
             run.offer(run.best[::-1])
         run.certify(run.best)
+    spatial = run.instance.geometry is not None
+    evolves = size > (KICKS_ONLY_LIMIT if symmetric else ASYMMETRIC_KICKS_ONLY_LIMIT)
+    if not spatial and (evolves or not symmetric) and not run.over:
+        run.once(reduce_costs)
     run.once(_avoid_prohibitive_edges)
-    if size > WHOLE_TOUR_LIMIT:
+    if size > WHOLE_TOUR_LIMIT and spatial:
         _search_stretches(run, persist)
-    elif symmetric and size > KICKS_ONLY_LIMIT:
+        return
+    if evolves:
         _kick(run, 0)
-        _recombine(run, persist)
-        _kick(run, FOREVER if persist else size)
-    else:
-        _kick(run, FOREVER if persist else _usual_kicks(run.instance))
+        if size <= (WHOLE_POPULATION_LIMIT if persist else WHOLE_TOUR_LIMIT):
+            _recombine(run, persist)
+    kicks = _usual_kicks(run.instance) if size <= KICKS_ONLY_LIMIT else size
+    _kick(run, FOREVER if persist else min(kicks, MOST_KICKED_CITIES // max(size, 1)))
 
 
 def _usual_kicks(instance: TSP) -> int:
@@ -83,7 +92,8 @@ def _avoid_prohibitive_edges(run: Run[TSP]) -> None:
         return
     instance, kicks = run.instance, 0
     with run.stage("feasibility"), run.within(FEASIBILITY_SHARE):
-        while kicks <= _usual_kicks(instance) and is_penalised(run) and not run.over:
+        most = min(_usual_kicks(instance), 10 * MOST_KICKED_CITIES // instance.size)
+        while kicks <= most and is_penalised(run) and not run.over:
             improve_whole(run, kicks, without_prohibitive(instance))
             kicks = 2 * kicks + instance.size
     if instance.size <= DECIDED_SIZE and is_penalised(run) and not run.over:
@@ -114,7 +124,7 @@ def _recombine(run: Run[TSP], persist: bool) -> bool:
         evolution = Evolution(space, run.rng, budget, _workers(run))
         counted, longest = (
             settings._replace(members=min(settings.members, MOST_MEMBER_CITIES // size))
-            for settings in (COUNTED, LONGEST)
+            for settings in (COUNTED if space.symmetric else _counted_asymmetric(size), LONGEST)
         )
         try:
             if not persist or budget.left > size * LONG_SECONDS_PER_CITY:
@@ -124,6 +134,10 @@ def _recombine(run: Run[TSP], persist: bool) -> bool:
         finally:
             run.offer(cities[evolution.best])
     return evolved
+
+
+def _counted_asymmetric(size: int) -> PopulationSettings:
+    return COUNTED_ASYMMETRIC._replace(members=min(COUNTED_ASYMMETRIC.members, 5 * size))
 
 
 def _workers(run: Run[TSP]) -> Workers:
@@ -144,7 +158,7 @@ def _search_stretches(run: Run[TSP], persist: bool) -> None:
         kick_stretches(run, kicks_per_city=0)
         if not run.over:
             improve_whole(run, kicks=0)
-    recombined = run.instance.symmetric and _recombine_large(run, persist)
+    recombined = _recombine_large(run, persist)
     kicks = math.inf if persist else 1 if recombined else 10
     if not run.over:
         with run.stage("kicks"):

@@ -11,8 +11,8 @@ import numpy as np
 
 from nextpick.core.errors import NoSolutionError
 from nextpick.core.form import StandardForm, as_it_is
-from nextpick.problems.costs.matrix import Survey
-from nextpick.problems.costs.metrics import MATRIX, distances
+from nextpick.problems.costs.metrics import distances
+from nextpick.problems.costs.survey import Survey
 from nextpick.problems.tsp.instance import TSP
 from nextpick.runtime.arrays import Ints
 
@@ -43,7 +43,7 @@ def _through_hub(form: StandardForm[TSP]) -> StandardForm[TSP]:
     path, hub = form.instance, form.instance.size
     table, outermost = path.metric.table, 0
     # The hub's place only decides where the first tour is opened: a far one is a good guess.
-    if path.metric.tag != MATRIX:
+    if not path.metric.listed:
         outermost = int(np.abs(table - table.mean(axis=0)).sum(axis=1).argmax())
     beside = next(city for city in (path.start, path.end, outermost) if city is not None)
     tour = copy.copy(path)

@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
-
 from nextpick.core.formats import ANY_SUFFIX, Formats, Plots, lazy
 from nextpick.core.loading import loading
 from nextpick.core.run import Run
@@ -22,25 +20,14 @@ from nextpick.problems.tsp.standard_form import standard_form
 
 
 def _obstacle_to_learning(instance: TSP) -> str | None:
-    if instance.geometry is None:
+    if instance.entries is not None:
         return "a distance matrix"
+    if instance.points is not None and (axes := instance.points.shape[1]) > 2:
+        return f"points in {'three' if axes == 3 else axes} dimensions"
     hub = instance.metric.hub
     if not instance.closed or (hub != NO_HUB and (instance.fixed_edges == hub).sum() < 2):
         return "a path with a free end"
-    if instance.points is not None and instance.points.shape[1] == 3:
-        return "points in three dimensions"
     return "an X-ray metric" if instance.metric_name.startswith("xray") else None
-
-
-def _samples(rng: np.random.Generator) -> list[TSP]:
-    costs = rng.random((12, 12))
-    return [
-        generators.uniform(pipeline.KICKS_ONLY_LIMIT + 1, rng),
-        TSP(rng.random((12, 2)), closed=False, start=0),
-        TSP(distances=costs),
-        TSP(distances=costs + costs.T),
-        TSP(distances=np.where(costs < 0.8, costs, np.inf)),
-    ]
 
 
 def _prove(run: Run[TSP]) -> None:
@@ -62,6 +49,9 @@ FORMATS: Formats[TSP] = Formats(
         ".xlsx": _hook("formats.writing:format_workbook"),
         ".json": lazy("nextpick.formats.writing:format_json"),
         ".geojson": _hook("formats.geojson:format_route"),
+        ".gpx": _hook("formats.navigation:format_gpx"),
+        ".kml": _hook("formats.navigation:format_kml"),
+        ".svg": _hook("formats.svg:format_svg"),
         ".tour": _hook("formats.tsplib:format_tour"),
         ANY_SUFFIX: _hook("formats.tsplib:format_tour"),
     },
@@ -87,7 +77,7 @@ TOURS = Toolkit(
         "gridded": generators.gridded,
         "lines": generators.lines,
     },
-    samples=_samples,
+    samples=_hook("samples:samples"),
     large_sample=lambda rng: generators.uniform(FEW_CITIES + 1, rng),
     states={"segment": segment},
     learning=Learning(

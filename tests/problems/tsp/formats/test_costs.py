@@ -135,7 +135,7 @@ def test_one_of_several_costs_must_be_chosen(read_content, content, cause, optio
     ("content", "cause"),
     [
         (legs(ALL[:-1]), "from 'Fir' to 'Elm'"),
-        (legs(ALL) + "Ash,Birch,99\n", "line 1: another row"),
+        (legs(ALL) + "Ash,Birch,99\n", "line 21: another row"),
         (legs(ALL).replace("Ash,Cedar,9", "Ash,Cedar,far"), "line 2, the cost"),
         (FRAME[:-1].to_csv(), "--columns"),
         (FRAME[1:].to_csv(), "--columns"),

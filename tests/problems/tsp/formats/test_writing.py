@@ -77,7 +77,7 @@ def test_a_tour_of_named_cities_is_numbered_from_one(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "cause"), [("in.csv", "also uses"), ("a.geojson", "latitudes"), ("a.gpx", "use .csv")]
+    ("name", "cause"), [("in.csv", "also uses"), ("a.geojson", "latitudes"), ("a.pdf", "use .csv")]
 )
 def test_what_cannot_be_written_is_refused(tmp_path, hostile, name, cause):
     with pytest.raises(InputError, match=cause):

@@ -4,8 +4,8 @@ import numpy as np
 
 from nextpick.core.learning.ranking import rank
 from nextpick.core.run import Run
+from nextpick.problems.costs.cheapest import budget_for_pass, cheapest_edges
 from nextpick.problems.costs.metrics import distances
-from nextpick.problems.costs.neighbours import budget_for_matrix, nearest_in_matrix
 from nextpick.problems.tsp.candidates import Candidates
 from nextpick.problems.tsp.construction import fragments
 from nextpick.problems.tsp.construction.nearest_neighbour import nearest_neighbour_tour
@@ -28,7 +28,9 @@ def construct(run: Run[TSP]) -> None:
         near = run.once(Candidates).along(np.arange(instance.size), run.budget)
         # If time ran out before all candidates were found, only nearest neighbour avoids forbidden
         # edges. It treats fixed edges as directed, which is harmless if there is only one.
-        unfinished = not budget_for_matrix(instance.size, run.budget).left
+        unfinished = (
+            instance.metric.listed and not budget_for_pass(instance.metric, run.budget).left
+        )
         if instance.symmetric and not (unfinished and len(instance.fixed_edges) <= 1):
             run.offer(_greedy_edge_tour(run, near))
         else:
@@ -47,6 +49,6 @@ def _greedy_edge_tour(run: Run[TSP], near: Ints) -> Ints:
         if stalled and not first_round:
             fragments.join_in_order(partial.fragments, 0, cities)
         else:
-            near = nearest_in_matrix(metric.select(cities), PLAIN_NEIGHBOURS, mates, run.budget)
+            near = cheapest_edges(metric.select(cities), PLAIN_NEIGHBOURS, mates, run.budget)
         first_round = False
     return partial.solutions()[0]

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from nextpick.core.budget import Budget
-from nextpick.problems.costs.metrics import Metric, distance
-from nextpick.problems.costs.neighbours import budget_for_matrix
+from nextpick.problems.costs.cheapest import budget_for_pass
+from nextpick.problems.costs.metrics import SPARSE, Metric, distance
 from nextpick.problems.tsp.instance import TSP
 from nextpick.runtime.arrays import Bools, Ints
 from nextpick.runtime.jit import inline, kernel
@@ -43,12 +43,16 @@ def nearest_neighbour_tour(instance: TSP, near: Ints, budget: Budget) -> Ints:
     size, (starts, ends) = instance.size, instance.fixed_edges.T
     walk = Walk(np.arange(size), np.arange(size), np.full(size, NONE), np.zeros(size, np.bool_))
     walk.following[starts], walk.entered[ends] = ends, True
-    done = 0
-    for piece in budget_for_matrix(size, budget).slices(size):
-        _extend(instance.metric, near, walk, piece.start, piece.stop, -np.inf)
+    metric, done = instance.metric, 0
+    # In a sparse matrix, a search of all the cities that are left would seldom find an edge.
+    sparse = metric.tag == SPARSE
+    for piece in budget_for_pass(metric, budget).slices(0 if sparse else size):
+        _extend(metric, near, walk, piece.start, piece.stop, -np.inf)
         done = piece.stop
     assert instance.survey is not None
-    _extend(instance.metric, near, walk, done, size, instance.survey.prohibitive.highest)
+    _extend(
+        metric, near, walk, done, size, np.inf if sparse else instance.survey.prohibitive.highest
+    )
     return walk.tour
 
 

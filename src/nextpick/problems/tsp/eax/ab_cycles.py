@@ -18,7 +18,8 @@ class ABCycles(NamedTuple):
     changes: Ints
     """A row per city of each cycle: the CITY, its OLD neighbour in A and its NEW one in B.
 
-    Each edge appears at both of its ends, and exactly once among the even rows.
+    Each edge appears at both of its ends, and exactly once among the even rows. With directed
+    edges, those are the rows of their tails.
     """
     offsets: Ints
     """Where each cycle's rows start."""
@@ -40,20 +41,27 @@ def new_ab_cycles(size: int) -> ABCycles:
 
 
 @kernel
-def find_ab_cycles(cycles: ABCycles, ours: Ids, theirs: Ids, random: RandomState) -> int:
+def find_ab_cycles(
+    cycles: ABCycles, ours: Ids, theirs: Ids, directed: bool, random: RandomState
+) -> int:
     """Fill ``cycles`` with the AB-cycles of two parents' links, and return how many there are.
 
     A random walk takes edges of A (``ours``) and of B (``theirs``) in turn, and closes a cycle
-    whenever it meets itself. Call ``forget_ab_cycles`` before using ``cycles`` again.
+    whenever it meets itself. It follows directed edges of A forwards and those of B backwards,
+    which leaves it no choice. Call ``forget_ab_cycles`` before using ``cycles`` again.
     """
     path, places, parents, count = cycles.path, cycles.places, (ours, theirs), 0
-    _mark_differences(cycles.unwalked, ours, theirs)
+    if directed:
+        _mark_directed_differences(cycles.unwalked, ours, theirs)
+    else:
+        _mark_differences(cycles.unwalked, ours, theirs)
     for start in range(len(places)):
         top, path[0] = 0, start
         while top or cycles.unwalked[0, np.uint64(start)]:
             city = path[np.uint64(top)]
             places[np.uint64(city), top & 1] = top
-            following = _walk_on(cycles.unwalked[top & 1], parents[top & 1], city, random)
+            unwalked, links = cycles.unwalked[top & 1], parents[top & 1]
+            following = _walk_on(unwalked, links, city, directed, random)
             top += 1
             path[np.uint64(top)], first = following, places[np.uint64(following), top & 1]
             if first >= 0:
@@ -90,13 +98,24 @@ def _mark_differences(unwalked: Ids, ours: Ids, theirs: Ids) -> None:
 
 
 @inline
-def _walk_on(unwalked: Ids, links: Ids, city: int, random: RandomState) -> int:
+def _mark_directed_differences(unwalked: Ids, ours: Ids, theirs: Ids) -> None:
+    """Likewise, but mark the edges of A only at their tails, and those of B at their heads."""
+    flat_ours, flat_theirs = ours.flat, theirs.flat
+    for city in range(len(ours)):
+        before, after = np.uint64(2 * city), np.uint64(2 * city + 1)
+        unwalked[0, np.uint64(city)] = 2 * (flat_ours[after] != flat_theirs[after])
+        unwalked[1, np.uint64(city)] = flat_ours[before] != flat_theirs[before]
+
+
+@inline
+def _walk_on(unwalked: Ids, links: Ids, city: int, directed: bool, random: RandomState) -> int:
     """Clear a random one of the city's edges from ``unwalked``, and return its other end."""
     row = np.uint64(city)
     side = below(random, 2) if unwalked[row] == 3 else signed(unwalked[row]) - 1
     other = links[row, np.uint64(side)]
     unwalked[row] -= 1 << side
-    unwalked[other] -= 1 + (links[other, 0] != city)
+    if not directed:
+        unwalked[other] -= 1 + (links[other, 0] != city)
     return signed(other)
 
 

@@ -10,29 +10,38 @@ from nextpick.runtime.jit import inline, kernel
 
 
 @inline
-def fits(links: Ids, changes: Ints) -> bool:
+def fits(links: Ids, changes: Ints, directed: bool) -> bool:
     """Return whether ``links`` has every edge that the changes cut, and none that they add."""
     fitting = True
     for row in range(0, len(changes), 2):
         change = changes[np.uint64(row)]
-        one, other = links[np.uint64(change[CITY]), 0], links[np.uint64(change[CITY]), 1]
+        other = links[np.uint64(change[CITY]), 1]
+        one = links[np.uint64(change[CITY]), np.uint64(directed)]
         fitting &= (one == change[OLD]) | (other == change[OLD])
         fitting &= (one != change[NEW]) & (other != change[NEW])
     return fitting
 
 
 @inline
-def apply_changes(links: Ids, changes: Ints) -> None:
+def apply_changes(links: Ids, changes: Ints, directed: bool) -> None:
     """Replace each OLD neighbour by the NEW one, in ``links``."""
     for row in range(len(changes)):
-        relink(links, changes[row, CITY], changes[row, OLD], changes[row, NEW])
+        _change(links, changes, row, OLD, NEW, directed)
 
 
 @inline
-def undo_changes(links: Ids, changes: Ints) -> None:
+def undo_changes(links: Ids, changes: Ints, directed: bool) -> None:
     """Restore ``links`` to what it was before ``apply_changes``."""
     for row in range(len(changes) - 1, -1, -1):
-        relink(links, changes[row, CITY], changes[row, NEW], changes[row, OLD])
+        _change(links, changes, row, NEW, OLD, directed)
+
+
+@inline
+def _change(links: Ids, changes: Ints, row: int, old: int, new: int, directed: bool) -> None:
+    if directed:  # In a subtour of two, both of a city's neighbours are the same.
+        links[np.uint64(changes[row, CITY]), np.uint64(~row & 1)] = changes[row, new]
+    else:
+        relink(links, changes[row, CITY], changes[row, old], changes[row, new])
 
 
 @kernel

@@ -28,7 +28,7 @@ FIRST_DEPTH, FIRST_BREADTH = 25, (2,)
 # of the run it is also scaled down to zero.
 HOT, COLD, QUENCH = 0.07, 0.004, 0.25
 # The shares of a run's time for the initial population and for the final recombination.
-INITIAL_SHARE, FINAL_SHARE = 0.4, 0.04
+INITIAL_SHARE, MATRIX_INITIAL_SHARE, FINAL_SHARE = 0.4, 0.28, 0.04
 # With fewer members than this, iterated local search makes better use of the time.
 FEWEST_MEMBERS, SMALLEST_RING = 12, 3
 # How many of the shortest tours the final recombination improves.
@@ -78,17 +78,21 @@ class Evolution:
     ) -> None:
         self._space, self._rng, self._budget, self._workers = space, rng, budget, workers
         self._size = len(space.candidates)
-        self._matings = [new_mating(self._size, rng) for _ in range(workers.groups)]
+        self._matings = [
+            new_mating(self._size, space.symmetric, rng) for _ in range(workers.groups)
+        ]
+        self._potentials = float(space.metric.potentials.sum())
         self.best: Ints = np.arange(self._size)
-        self._length = float(distances(space.metric, self.best, np.roll(self.best, 1)).sum())
+        self._length = float(distances(space.metric, self.best, np.roll(self.best, -1)).sum())
 
     def evolve(self, settings: PopulationSettings) -> bool:
         """Build and evolve a new population. Return False if time allowed too few members."""
         budget, population = self._budget, new_population(self._space, settings.members)
         seconds = min(settings.seconds, budget.left)
         end = budget.elapsed + (1 - FINAL_SHARE) * seconds
+        share = INITIAL_SHARE if self._space.metric.spatial else MATRIX_INITIAL_SHARE
         try:
-            members = self._initialise(population, budget.elapsed + INITIAL_SHARE * seconds)
+            members = self._initialise(population, budget.elapsed + share * seconds)
             if len(members) < FEWEST_MEMBERS:
                 return False
             self._cool(
@@ -131,7 +135,7 @@ class Evolution:
         while share < 1 and not budget.expired():
             temperature = HOT * (COLD / HOT) ** share * min((1 - share) / QUENCH, 1)
             self._mate_in_rings(population, self._rng.permutation(members), temperature)
-            self._workers.report(float(population.lengths.min()))
+            self._workers.report(float(population.lengths.min()) - self._potentials)
             generation += 1
             by_clock = (budget.elapsed - started) / max(end - started, 1e-9)
             share = max(generation / settings.generations, by_clock)

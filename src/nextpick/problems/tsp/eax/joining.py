@@ -24,6 +24,7 @@ def cheapest_join(
     """Return the cost of the cheapest join of subtour ``name``, or ``least`` if that is less.
 
     A cheaper join cuts a-b and c-d and adds a-c and b-d. Its a, b, d, c are written into ``join``.
+    With directed edges b follows a and d precedes c, so that nothing is reversed.
     """
     for segment in range(subtours.counts[SEGMENTS]):
         start, stop = extent(subtours, tour, segment)
@@ -34,7 +35,10 @@ def cheapest_join(
                 outside |= int(np.uint64(along) >= np.uint64(stop - start)) << slot
             if not outside:
                 continue
-            bs = signed(links[np.uint64(a), 0]), signed(links[np.uint64(a), 1])
+            bs = (
+                signed(links[np.uint64(a), int(not space.symmetric)]),
+                signed(links[np.uint64(a), 1]),
+            )
             cuts = distance(space.metric, a, bs[0]), distance(space.metric, a, bs[1])
             while outside:
                 slot, outside = trailing_zeros(outside), outside & outside - 1
@@ -59,13 +63,15 @@ def _try_joins(
     cost: float,
     least: float,
 ) -> float:
-    """Try the four joins that add the edge a-c, and update ``join`` if one beats ``least``."""
+    """Try the joins that add the edge a-c, and update ``join`` if one beats ``least``."""
     for d_side in range(2):
         d = signed(links[np.uint64(c), d_side])
-        opened = cost - distance(space.metric, c, d)
+        opened = cost - distance(space.metric, d, c)
         for b_side in range(2):
             b = bs[b_side]
-            total = opened - cuts_at_a[b_side] + distance(space.metric, b, d)
+            total = opened - cuts_at_a[b_side] + distance(space.metric, d, b)
             if total < least and not is_fixed(space, a, b) and not is_fixed(space, c, d):
                 least, join[0], join[1], join[2], join[3] = total, a, b, d, c
+            if not space.symmetric:
+                return least
     return least

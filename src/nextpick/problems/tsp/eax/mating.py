@@ -60,6 +60,8 @@ class Effort(NamedTuple):
 
 
 USUAL, UTMOST = Effort(0.1, 8, 0.5), Effort(0.7, 16, 1.0)
+# Directed AB-cycles are few and long, so each is worth joining, and a second seldom pays.
+DIRECTED = Effort(0.5, 0, 1.0)
 
 
 class Mating(NamedTuple):
@@ -78,10 +80,11 @@ class Mating(NamedTuple):
     effort: Effort
 
 
-def new_mating(size: int, rng: np.random.Generator) -> Mating:
+def new_mating(size: int, symmetric: bool, rng: np.random.Generator) -> Mating:
     changes, e_set = np.zeros((3 * MOST_ROWS, 3), np.int64), np.zeros(MOST_ROWS, np.int64)
     scratch = changes, e_set, new_subtours(len(changes)), np.zeros(4, np.int64)
-    return Mating(new_ab_cycles(size), np.zeros(size), *scratch, new_state(rng), USUAL)
+    effort = USUAL if symmetric else DIRECTED
+    return Mating(new_ab_cycles(size), np.zeros(size), *scratch, new_state(rng), effort)
 
 
 @kernel
@@ -92,9 +95,8 @@ def mate_all(
     cycles = mating.cycles
     for row in range(len(pairs)):
         parent, donor = pairs[row, 0], pairs[row, 1]
-        count = find_ab_cycles(
-            cycles, population.links[parent], population.links[donor], mating.random
-        )
+        ours, theirs = population.links[parent], population.links[donor]
+        count = find_ab_cycles(cycles, ours, theirs, population.directed, mating.random)
         for cycle in range(count):
             changes = cycles.changes[rows_of(cycles, cycle)]
             mating.merits[cycle] = _assess(space, population, changes, temperature)[0]
@@ -130,9 +132,9 @@ def _try_e_sets(
 ) -> None:
     """Try the AB-cycle alone, then in a larger E-set. A better child replaces the parent."""
     links, tour, effort = population.links[parent], tour_of(population, parent), mating.effort
-    changes = mating.cycles.changes[rows_of(mating.cycles, cycle)]
+    changes, directed = mating.cycles.changes[rows_of(mating.cycles, cycle)], population.directed
     merit, slack = mating.merits[cycle], effort.slack * population.scales[changes[0, CITY]]
-    if merit + slack <= 0 or len(changes) > MOST_ROWS or not fits(links, changes):
+    if merit + slack <= 0 or len(changes) > MOST_ROWS or not fits(links, changes, directed):
         return
     rows = _append(mating, 0, changes)
     subtours = find_subtours(mating.subtours, tour, changes)
@@ -145,7 +147,8 @@ def _try_e_sets(
         find_subtours(mating.subtours, tour, changes)
     mating.e_set[0], chosen = cycle, 1
     while subtours > 1 and chosen <= effort.extra_cycles and mating.merits[cycle] > 0:
-        extra = _best_extra_cycle(mating, links, tour, chosen, MOST_ROWS - rows, -merit - slack)
+        room = MOST_ROWS - rows
+        extra = _best_extra_cycle(mating, links, tour, directed, chosen, room, -merit - slack)
         if extra == NO_CYCLE:
             break
         mating.e_set[chosen], chosen, merit = extra, chosen + 1, merit + mating.merits[extra]
@@ -167,7 +170,7 @@ def _append(mating: Mating, rows: int, changes: Ints) -> int:
 
 @kernel
 def _best_extra_cycle(
-    mating: Mating, links: Ids, tour: Tour, chosen: int, room: int, to_beat: float
+    mating: Mating, links: Ids, tour: Tour, directed: bool, chosen: int, room: int, to_beat: float
 ) -> int:
     """Return the best AB-cycle that links the smallest subtour to another, or NO_CYCLE.
 
@@ -189,7 +192,7 @@ def _best_extra_cycle(
                     fresh
                     and len(changes) <= room
                     and _leaves(subtours, tour, changes, name)
-                    and fits(links, changes)
+                    and fits(links, changes, directed)
                 ):
                     best, to_beat = cycle, mating.merits[cycle]
     return best
@@ -221,23 +224,24 @@ def _try_child(
     is positive. Otherwise the parent is restored.
     """
     links, tour, join = population.links[parent], tour_of(population, parent), mating.join
-    apply_changes(links, mating.changes[:rows])
+    directed = population.directed
+    apply_changes(links, mating.changes[:rows], directed)
     for _ in range(subtours - 1):
         name = smallest(mating.subtours)
         cost = cheapest_join(space, links, tour, mating.subtours, name, join, allowance)
         if cost >= allowance:
-            undo_changes(links, mating.changes[:rows])
+            undo_changes(links, mating.changes[:rows], directed)
             return False
         for index in range(4):
             change = mating.changes[rows + index]
             change[CITY], change[OLD], change[NEW] = join[index], join[index ^ 1], join[3 - index]
-        apply_changes(links, mating.changes[rows : rows + 4])
+        apply_changes(links, mating.changes[rows : rows + 4], directed)
         unite(mating.subtours, name, subtour_of(mating.subtours, tour, join[2]))
         rows, allowance = rows + 4, allowance - cost
     changes = mating.changes[:rows]
     merit, saved = _assess(space, population, changes, temperature)
     if merit <= 0:
-        undo_changes(links, changes)
+        undo_changes(links, changes, directed)
         return False
     for row in range(0, rows, 2):
         recount(population, changes[row, CITY], changes[row, NEW], 1)

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nextpick.core.budget import FOREVER, Budget
-from nextpick.problems.costs.metrics import MATRIX, NO_HUB, distance
-from nextpick.problems.tsp.local_search.iterated import Search, descend
+from nextpick.problems.costs.metrics import NO_HUB, distance
+from nextpick.problems.tsp.local_search.iterated import Search, descend, kick
 from nextpick.problems.tsp.local_search.space import Space, candidate
 from nextpick.problems.tsp.local_search.tour import Tour, copy_tour
 from nextpick.runtime.agenda import drain, push
@@ -16,21 +16,27 @@ from nextpick.runtime.jit import inline, kernel, signed
 from nextpick.runtime.random import below
 
 BUCKET_BITS = 5
+# Or-opt alone makes poor members, so asymmetric ones get so many kicks and one more for so many
+# cities. The first has this temperature, in typical distances.
+FIRST_KICKS, CITIES_PER_KICK, KICK_TEMPERATURE = 16, 25, 0.3
 FIRST_VISITS = 5000
 SCALE_NEIGHBOURS = 5
+# Without geometry, a typical distance is so many spreads of the costs of those neighbours.
+SYMMETRIC_SPREADS, ASYMMETRIC_SPREADS = 0.7, 2.0
 
 
 class Population(NamedTuple):
     """Each member's tour, both as links and as a ``Tour``'s arrays, with the edge statistics."""
 
     links: Ids
-    """``(members, n, 2)``: each city's two neighbours, in no order."""
+    """``(members, n, 2)``: each city's two neighbours. Where the edges have a direction, the
+    predecessor comes first."""
     orders: Ids
     positions: Ids
     lengths: Floats
     """Each member's length, which is infinite until the member is set."""
     counts: NDArray[np.int16]
-    """How many members have each edge, hashed within its lower city's row.
+    """How many members have each edge, hashed within the row of its tail or its lower city.
 
     Collisions are rare, and only blur the entropy.
     """
@@ -38,6 +44,7 @@ class Population(NamedTuple):
     """For each count, how much the entropy grows when one more tour takes such an edge."""
     scales: Floats
     """Each city's typical distance. It weights the entropy, so that all densities cool alike."""
+    directed: bool
 
 
 def new_population(space: Space, members: int) -> Population:
@@ -48,11 +55,11 @@ def new_population(space: Space, members: int) -> Population:
     counts = np.zeros((size, 2**BUCKET_BITS), np.int16)
     costs = np.where(np.isfinite(space.costs), space.costs, 0)[:, :SCALE_NEIGHBOURS]
     scales = np.abs(costs).mean(axis=1)
-    if space.metric.tag == MATRIX:  # Use the spread, which ignores a constant in all costs.
-        scales = 2 * np.ptp(costs[:, space.metric.hub != NO_HUB :], axis=1)
-    return Population(
-        links, orders, positions, np.full(members, np.inf), counts, entropy_gains(members), scales
-    )
+    if not space.metric.spatial:  # Use the spread, which ignores a constant in all costs.
+        scales = np.ptp(costs[:, space.metric.hub != NO_HUB :], axis=1)
+        scales *= SYMMETRIC_SPREADS if space.symmetric else ASYMMETRIC_SPREADS
+    lengths, gains = np.full(members, np.inf), entropy_gains(members)
+    return Population(links, orders, positions, lengths, counts, gains, scales, not space.symmetric)
 
 
 def entropy_gains(members: int) -> Floats:
@@ -68,20 +75,22 @@ def tour_of(population: Population, member: int) -> Tour:
 
 
 @inline
-def _cell(a: int, b: int) -> tuple[np.uint64, np.uint64]:
-    return np.uint64(min(a, b)), np.uint64((max(a, b) * 40503 & 65535) >> 16 - BUCKET_BITS)
+def _cell(population: Population, a: int, b: int) -> tuple[np.uint64, np.uint64]:
+    row = a if population.directed else min(a, b)
+    return np.uint64(row), np.uint64(((a + b - row) * 40503 & 65535) >> 16 - BUCKET_BITS)
 
 
 @inline
 def recount(population: Population, a: int, b: int, change: int) -> None:
     """Add ``change`` to the count of the edge a-b."""
-    population.counts[_cell(a, b)] += change
+    population.counts[_cell(population, a, b)] += change
 
 
 @inline
 def entropy_gain(population: Population, a: int, b: int, change: int) -> float:
     """Return the weighted entropy that one more use of edge a-b adds to its count + ``change``."""
-    count = min(max(population.counts[_cell(a, b)] + change, 0), len(population.entropy_gains) - 1)
+    count = population.counts[_cell(population, a, b)] + change
+    count = min(max(count, 0), len(population.entropy_gains) - 1)
     scale = population.scales[np.uint64(a)] + population.scales[np.uint64(b)]
     return scale * population.entropy_gains[np.uint64(count)]
 
@@ -96,6 +105,13 @@ def add_member(
     _nearest_neighbour_tour(space, search, np.empty(len(search.tour.order) + 1, np.int64))
     slices = budget.slices(FOREVER, first=FIRST_VISITS)
     drain(search.agenda, slices, lambda count: descend(space, search, count))
+    if not space.symmetric:
+        count = FIRST_KICKS + len(population.scales) // CITIES_PER_KICK
+        temperatures = np.arange(count)[::-1] * (
+            KICK_TEMPERATURE * population.scales.mean() / count
+        )
+        for piece in budget.slices(count, first=2 * FIRST_KICKS):
+            kick(space, search, temperatures[piece.start : piece.stop])
     set_member(space, population, member, search.tour)
 
 
@@ -118,22 +134,32 @@ def _nearest_neighbour_tour(space: Space, search: Search, skips: Ints) -> None:
     """Write a nearest-neighbour tour from a random city into ``search``, and queue its cities.
 
     Where all candidates are visited, it goes to the next unvisited number. That is usually near,
-    since cities are numbered along a good tour. ``skips`` is scratch space for ``_next_free``.
+    since cities are numbered along a good tour. With asymmetric costs it goes to a random city, so
+    that the members differ in which way they run. ``skips`` is scratch space for ``_next_free``.
     """
     size, fixed = len(skips) - 1, len(space.partners) > 0
-    for city in range(size + 1):  # The inside of a fixed path is reached only along that path.
-        skips[city] = city + (fixed and city < size and space.partners[city, 1] >= 0)
+    for city in range(size + 1):
+        skips[city] = city + (city < size and _is_entered(space, city))
     city, previous = _next_free(skips, below(search.random, size)), -1
     for position in range(size):
         search.tour.order[position], search.tour.position[city] = city, position
         push(search.agenda, city)
         skips[city], following = city + 1, -1
         if fixed:
-            following = space.partners[city, int(space.partners[city, 0] == previous >= 0)]
+            onward = not space.symmetric or space.partners[city, 0] == previous >= 0
+            following = space.partners[city, int(onward)]
         for slot in range(space.candidates.shape[1]):
             near = candidate(space, city, slot)
             following = near if following < 0 and skips[near] == near else following
+        if following < 0 and not space.symmetric:
+            following = _next_free(skips, below(search.random, size))
         previous, city = city, following if following >= 0 else _next_free(skips, city)
+
+
+@inline
+def _is_entered(space: Space, city: int) -> bool:
+    """Return whether a city can be reached only along a fixed edge."""
+    return len(space.partners) > 0 and space.partners[city, int(space.symmetric)] >= 0
 
 
 @inline

@@ -51,7 +51,8 @@ def parse(header: list[str], body: Grid, chosen: list[int], options: TableOption
     chosen, first = degrees or chosen, body.rows[0]
     marked = len(chosen) == 2 and all(i < len(first) and angles.is_marked(first[i]) for i in chosen)
     metric = options.metric or ("haversine" if degrees or marked else "euclidean")
-    require(metric not in GLOBE_METRICS or len(chosen) == 2, f"{metric} needs two columns, not 3")
+    flat = metric not in GLOBE_METRICS or len(chosen) == 2
+    require(flat, f"{metric} needs two columns, not {len(chosen)}")
     parts = [[index] for index in chosen]
     if degrees or metric in GLOBE_METRICS:
         parts = _angle_parts(header, body, chosen)

@@ -1,6 +1,7 @@
 """Tables with a leg to a row: from, to and cost."""
 
 from collections.abc import Hashable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from nextpick.runtime.arrays import Floats, Ints
 
 LAYOUTS = ("edges", "arcs")
 SAMPLED_ROWS = 2000
+FEW_CITIES, SPARSE_SHARE = 1000, 0.25
 WHICH_WAY = "--holds edges if each row goes both ways, or --holds arcs if one way"
 
 
@@ -69,23 +71,45 @@ def _below_header(grid: Grid) -> Grid:
     return grid.below(not any(map(is_number, grid.rows[0])))
 
 
-def parse(grid: Grid, header_row: int | None, options: TableOptions) -> Parsed:
-    """Unless ``holds`` says which way the rows go, every pair of cities needs one."""
-    options.refuse("rows of costs", "holds", "columns", "delimiter", "decimal", "sheet")
+class Legs(NamedTuple):
+    body: Grid
+    ends: Ints
+    costs: Floats
+    labels: Sequence[Hashable]
+    origin: str
+
+    def go_both_ways(self, holds: str | None) -> bool:
+        """Unless the user says, they do if no leg is also listed the other way."""
+        if holds is not None:
+            return holds == "edges"
+        keys, returns = (self.ends @ weights for weights in ((self.size, 1), (1, self.size)))
+        return not (np.isin(returns, keys) & (returns != keys)).any()
+
+    @property
+    def size(self) -> int:
+        return len(self.labels)
+
+
+def read_legs(grid: Grid, header_row: int | None, options: TableOptions) -> Legs:
     body = _below_header(grid) if header_row is None else grid.below(header_row + 1)
     require(bool(body.rows), "it has a header but no rows")
     header = grid.rows[-len(body.rows) - 1] if body is not grid else []
     chosen = _columns(header, options)
     body.check_width(header or ([""] * 3 if options.columns is None else []))
-    legs, labels = pairs.number(body, chosen[:2], "cities")
-    MATRIX_CITIES.check(len(labels))
+    ends, labels = pairs.number(body, chosen[:2], "cities")
     # A leg from a city to itself is ignored, as a diagonal is.
-    cells = np.where(legs[:, 0] == legs[:, 1], "0", np.array(body.column(chosen[2]), object))
+    cells = np.where(ends[:, 0] == ends[:, 1], "0", np.array(body.column(chosen[2]), object))
     costs, _ = parse_cells(
         cells.tolist(), lambda row: f"{body.where(row)}, the cost", options.decimal, body.delimiter
     )
-    matrix = _matrix(body, legs, costs, labels, options.holds)
-    return Parsed(TSP(distances=matrix, labels=labels), columns.titles(header, chosen))
+    return Legs(body, ends, costs, labels, columns.titles(header, chosen))
+
+
+def parse(grid: Grid, header_row: int | None, options: TableOptions) -> Parsed:
+    """Unless ``holds`` says which way the rows go, every pair of cities needs one."""
+    options.refuse("rows of costs", "holds", "columns", "delimiter", "decimal", "sheet", "cost")
+    legs = read_legs(grid, header_row, options)
+    return Parsed(TSP(distances=_matrix(legs, options.holds), labels=legs.labels), legs.origin)
 
 
 def _columns(header: list[str], options: TableOptions) -> list[int]:
@@ -97,37 +121,44 @@ def _columns(header: list[str], options: TableOptions) -> list[int]:
         named = [
             index for index in others if columns.find(header[index : index + 1], columns.COSTS)
         ]
+        if options.cost is not None:
+            named = columns.required(header, [options.cost])
         chosen = ends + (named or others)
     require(
         len(chosen) == 3,
-        "name the columns of from, to and one cost with --columns; for a graph, give --problem",
+        "name the columns of from, to and one cost with --columns, or the cost with --cost; "
+        "for a graph, give --problem",
     )
     return chosen
 
 
-def _matrix(
-    body: Grid, legs: Ints, costs: Floats, labels: Sequence[Hashable], holds: str | None
-) -> Floats:
-    tails, heads = legs.T
-    matrix = np.full((len(labels), len(labels)), np.nan)
-    matrix[tails, heads] = costs
-    returns = ~np.isnan(matrix[heads, tails]) & (tails != heads)
-    if holds == "edges" or (holds != "arcs" and not returns.any()):
-        matrix[heads, tails] = costs
-    for row in np.flatnonzero(matrix[tails, heads] != costs).tolist():
+def _matrix(legs: Legs, holds: str | None) -> Any:
+    """A full matrix, or a sparse one if there are many cities and most legs are missing."""
+    size, ends, costs, labels = legs.size, legs.ends, legs.costs, legs.labels
+    if legs.go_both_ways(holds):
+        ends, costs = np.concatenate([ends, ends[:, ::-1]]), np.tile(costs, 2)
+    keys, firsts, places = np.unique(ends @ (size, 1), return_index=True, return_inverse=True)
+    for leg in np.flatnonzero(costs[firsts][places] != costs).tolist():
+        tail, head = (labels[end] for end in ends[leg])
         raise InputError(
-            f"{body.where(row)}: another row gives the leg from {labels[tails[row]]!r} to "
-            f"{labels[heads[row]]!r} another cost"
+            f"{legs.body.where(leg % len(legs.costs))}: another row gives the leg from {tail!r} to "
+            f"{head!r} another cost"
             + "; if each row goes one way, say --holds arcs"
             * (holds == "edges")
         )
-    np.fill_diagonal(matrix, 0)
-    missing = np.isnan(matrix)
-    if missing.any() and holds not in LAYOUTS:
-        tail, head = divmod(int(missing.argmax()), len(labels))
+    listed = np.union1d(keys, np.arange(size) * (size + 1))
+    if len(listed) < size**2 and holds not in LAYOUTS:
+        tail, head = divmod(int(np.argmax(listed != np.arange(len(listed)))), size)
         raise InputError(
             f"no row gives the cost from {labels[tail]!r} to {labels[head]!r}; "
-            f"to forbid the legs that are missing, say {WHICH_WAY}; for a graph, give --problem"
+            f"to forbid the legs that are missing, say {WHICH_WAY}; to go by way of other cities, "
+            "name the --stops; for a graph, give --problem"
         )
-    matrix[missing] = np.inf
+    if size > FEW_CITIES and len(keys) < SPARSE_SHARE * size**2:
+        from scipy.sparse import coo_array
+
+        return coo_array((costs[firsts], np.divmod(keys, size)), (size, size))
+    MATRIX_CITIES.check(size)
+    matrix = np.full((size, size), np.inf)
+    matrix.flat[keys] = costs[firsts]
     return matrix

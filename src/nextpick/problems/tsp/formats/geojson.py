@@ -4,22 +4,18 @@ import json
 from itertools import pairwise
 from typing import Any
 
-import numpy as np
-
 from nextpick.core.result import Result
-from nextpick.problems.tsp.formats.itinerary import rows_of, sheet_of, unused
+from nextpick.problems.tsp.formats.itinerary import distinct, positions, rows_of, sheet_of
 from nextpick.problems.tsp.instance import TSP
 
 
 def format_route(instance: TSP, result: Result, name: str) -> str:
     """A feature collection whose points carry the itinerary's columns as properties."""
-    latitudes, longitudes = instance.degrees()[result.solution].T
-    longitudes = np.where(np.abs(longitudes) > 180, (longitudes + 180) % 360 - 180, longitudes)
-    places = np.column_stack([longitudes, latitudes]).tolist()
-    header, *rows = rows_of(instance, result, sheet_of(instance))
-    keys: list[str] = []
-    for title in header:  # An object keeps only one value for a repeated key.
-        keys.append(unused(str(title), keys))
+    places, (header, *rows) = (
+        positions(instance, result),
+        rows_of(instance, result, sheet_of(instance)),
+    )
+    keys = distinct(header)
     features = [
         _feature("Point", place, dict(zip(keys, row, strict=True)))
         for place, row in zip(places, rows, strict=True)

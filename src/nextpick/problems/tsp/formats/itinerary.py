@@ -1,6 +1,6 @@
 """A tour as the user's own rows in visiting order, for a spreadsheet."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterable
 
 import numpy as np
 
@@ -18,11 +18,9 @@ def sheet_of(instance: TSP) -> Sheet:
     names = [[str(label)] for label in instance.labels]
     if instance.points is None:
         return Sheet([instance.item], names)
-    axes = (
-        ["latitude", "longitude"]
-        if instance.on_globe
-        else ["x", "y", "z"][: instance.points.shape[1]]
-    )
+    count = instance.points.shape[1]
+    axes = list("xyz"[:count]) if count <= 3 else [f"x{axis + 1}" for axis in range(count)]
+    axes = ["latitude", "longitude"] if instance.on_globe else axes
     rows = [
         name + list(map(repr, point))
         for name, point in zip(names, instance.points.tolist(), strict=True)
@@ -48,6 +46,22 @@ def rows_of(instance: TSP, result: Result, sheet: Sheet) -> list[list[Cell]]:
     ]
     rows: list[list[Cell]] = [[*row, i + 1, onward[i], so_far[i]] for i, row in enumerate(own)]
     return [[*sheet.header, *added], *rows]
+
+
+def positions(instance: TSP, result: Result) -> list[list[float]]:
+    """Each place's longitude, from -180 to 180, and latitude, in visiting order."""
+    latitudes, longitudes = instance.degrees()[result.solution].T
+    longitudes = np.where(np.abs(longitudes) > 180, (longitudes + 180) % 360 - 180, longitudes)
+    places: list[list[float]] = np.column_stack([longitudes, latitudes]).tolist()
+    return places
+
+
+def distinct(titles: Iterable[Cell]) -> list[str]:
+    """The titles as keys, of which a record holds each only once."""
+    keys: list[str] = []
+    for title in titles:
+        keys.append(unused(str(title), keys))
+    return keys
 
 
 def unused(name: str, taken: Container[str]) -> str:

@@ -59,7 +59,8 @@ def parse(table: Square, options: TableOptions) -> Parsed:
         return f"{body.where(row)}, the distance to {names[column]!r} (inf forbids an edge)"
 
     numbers, _ = parse_cells(cells.ravel().tolist(), where, options.decimal, body.delimiter)
-    return from_numbers(numbers.reshape(size, size), labels_from(names), options.holds)
+    labels = labels_from(names) if table.side or table.top else range(1, size + 1)
+    return from_numbers(numbers.reshape(size, size), labels, options.holds)
 
 
 def from_numbers(

@@ -13,6 +13,7 @@ from nextpick.files.parsed import Parsed
 from nextpick.files.signatures import GEOJSON_TYPES
 from nextpick.files.tables import grid
 from nextpick.problems.tsp.formats import coordinates, geojson, points_table, wkt
+from nextpick.problems.tsp.formats.navigation import KML_ROUTE_ID
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
@@ -106,6 +107,8 @@ def parse_kml(root: "Element", options: TableOptions) -> Parsed:
     options.refuse("KML", "holds", "metric", "name_column")
     shapes = []
     for number, placemark in enumerate(root.iter("Placemark"), start=1):
+        if placemark.get("id") == KML_ROUTE_ID:
+            continue
         properties = (
             {tag: placemark.findtext(tag) for tag in ("name", "description")}
             | {data.get("name", ""): data.findtext("value") for data in placemark.iter("Data")}

@@ -8,11 +8,11 @@ from nextpick.core.limits import CITIES
 from nextpick.core.settings import require
 from nextpick.files.parsed import Parsed
 from nextpick.files.tables import angles, columns
-from nextpick.files.tables.cells import TOTAL, is_number, labels_from
+from nextpick.files.tables.cells import TOTAL, is_counting, is_number, labels_from
 from nextpick.problems.tsp.formats import coordinates, wkt
 from nextpick.problems.tsp.formats.sheet import Sheet, SheetTSP
 
-HEADER_SEARCH_ROWS = 50
+HEADER_SEARCH_ROWS, SAMPLED_ROWS = 50, 100
 
 
 def holds_coordinate(cell: str) -> bool:
@@ -76,10 +76,12 @@ def parse_bare(grid: Grid, options: TableOptions) -> Parsed:
     require(bool(body.rows), "it holds no points; if it should, name the --delimiter")
     if options.columns is not None:
         return build(header, body, columns.required(header, options.columns), options)
+    if options.metric == "cosine" or (options.holds and not has_header and len(body.rows[0]) > 4):
+        return parse_vectors(grid, options)
     require(
         not has_header,
         f"no coordinates are known by the names {', '.join(header[:8])}; name them with --columns, "
-        "and add --metric haversine if they are latitude and longitude",
+        "and add --metric haversine if they are latitude and longitude; or say --holds vectors",
     )
     width = len(body.rows[0])
     # Without a header, only its decimals tell a pair from a name such as "10 20".
@@ -97,9 +99,38 @@ def parse_bare(grid: Grid, options: TableOptions) -> Parsed:
     chosen = [index for index in range(width) if index != name]
     require(
         len(chosen) == 2 or (len(chosen) == width == 3),
-        f"it has {width} columns and no header; choose the coordinates with --columns",
+        f"it has {width} columns and no header; choose the coordinates with --columns, "
+        "or say --holds vectors",
     )
     return build([], body, chosen, options, name)
+
+
+def parse_vectors(grid: Grid, options: TableOptions) -> Parsed:
+    """Every column of numbers is a coordinate, but for one that names or counts the rows."""
+    first = grid.rows[0]
+    # pandas numbers a frame's columns from 0, after the cell above its index.
+    has_header = not any(map(is_number, first)) or (
+        len(first) > 3 and is_counting(first[not is_number(first[0]) :])
+    )
+    header, body = (first, grid.below(1)) if has_header else ([], grid)
+    require(bool(body.rows), "it has a header but no rows")
+    if options.columns is not None:
+        return build(header, body, columns.required(header, options.columns), options)
+    width = max(len(header), *map(len, body.rows))
+    indexed = (bool(header) and not header[0]) or (
+        len(body.rows) > 3 and is_counting(body.column(0))
+    )
+    name = find_names(header, body, [], options)
+    chosen = [
+        index
+        for index in range(indexed, width)
+        if index != name
+        and not columns.find(header[index : index + 1], ("id", "index"))
+        and 2 * sum(map(is_number, body.column(index)[:SAMPLED_ROWS]))
+        >= min(len(body.rows), SAMPLED_ROWS)
+    ]
+    require(len(chosen) > 1, "it has fewer than two columns of numbers")
+    return build(header, body, chosen, options, 0 if name is None and indexed else name)
 
 
 def _bare_name_column(body: Grid) -> int | None:
@@ -107,7 +138,7 @@ def _bare_name_column(body: Grid) -> int | None:
     if len(first_row) < 3:
         return None
     for index in (0, len(first_row) - 1):
-        cells = [row[index] for row in body.rows[:100]]
+        cells = [row[index] for row in body.rows[:SAMPLED_ROWS]]
         if sum(is_number(cell) or angles.is_marked(cell) for cell in cells) <= len(cells) // 2:
             return index
     ids = labels_from([cell.lstrip("0") or "0" for cell in body.column(0)])
@@ -125,6 +156,7 @@ def build(
 ) -> Parsed:
     """The cities with their coordinates in the chosen columns. Each remembers its row."""
     require(bool(body.rows), "it has a header but no rows")
+    require(options.cost is None, "it holds no costs for the option 'cost' to choose among")
     CITIES.check(len(body.rows))
     body.check_width(header)
     sums = any(TOTAL.fullmatch(cell) for cell in body.rows[-1][:2]) and len(body.rows) > 1
@@ -132,14 +164,14 @@ def build(
     points, metric, decimal, used = coordinates.parse(header, body, chosen, options)
 
     if name is None or options.name_column is not None:
-        name = _names(header, body, used, options)
+        name = find_names(header, body, used, options)
     names = [] if name is None else body.column(name)
     labels = labels_from(names) if any(names) else range(1, len(points) + 1)
     instance = SheetTSP(points, metric=metric, labels=labels)
 
     origin = columns.titles(header, used)
     number_columns = used if len(used) == len(chosen) > 1 else []
-    axes = ("latitude", "longitude") if metric == "haversine" else "xyz"
+    axes = ("latitude", "longitude") if metric == "haversine" else "xyz" * (len(chosen) <= 3)
     titles = dict(zip(number_columns, axes, strict=False)) | {name: "name"}
     width = max(len(header), *map(len, body.rows))
     header = header + [titles.get(i, f"column {i + 1}") for i in range(len(header), width)]
@@ -147,7 +179,7 @@ def build(
     return Parsed(instance, origin)
 
 
-def _names(header: list[str], body: Grid, used: list[int], options: TableOptions) -> int | None:
+def find_names(header: list[str], body: Grid, used: list[int], options: TableOptions) -> int | None:
     """The column of names: the user's, or one with a usual title, or the first of text."""
     if options.name_column is not None:
         name = columns.named(header, options.name_column)

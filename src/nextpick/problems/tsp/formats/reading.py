@@ -8,12 +8,13 @@ from nextpick.core.formats import Contents
 from nextpick.core.problem import as_integers
 from nextpick.core.settings import require
 from nextpick.files import npy, research
+from nextpick.files.documents import TABULAR
 from nextpick.files.numbers import parse_numbers
 from nextpick.files.parsed import Parsed, counted
 from nextpick.files.tables import json_tables
 from nextpick.formats.reading import read_solution
-from nextpick.problems.costs import metrics
-from nextpick.problems.tsp.formats import places, tables, tsplib
+from nextpick.problems.tsp.formats import own_costs, places, services, tables, tsplib
+from nextpick.problems.tsp.formats.strokes import Strokes
 from nextpick.problems.tsp.instance import TSP
 from nextpick.runtime.arrays import Ints
 
@@ -28,6 +29,16 @@ def read(document: Document) -> Contents | None:
 
 def _parse(document: Document) -> Parsed | None:
     options = document.options
+    if options.stops is not None:
+        from nextpick.problems.tsp.formats import road_graph  # It needs SciPy, which loads slowly.
+
+        return road_graph.parse(document)
+    if options.distances is not None:
+        return own_costs.parse(document, _parse)
+    if document.format == "json" and (reply := services.parse(document.tree, options)):
+        return reply
+    if document.format not in TABULAR:
+        require(options.cost is None, "it holds no costs for the option 'cost' to choose among")
     match document.format:
         case "text":
             return tables.parse_text(document.text, options)
@@ -37,7 +48,7 @@ def _parse(document: Document) -> Parsed | None:
             grid, called_matrix = json_tables.find_table(document.tree, options.sheet)
             return tables.parse_grid(grid, options, called_matrix)
         case "npy":
-            return tables.parse_array(npy.load_array(document.data), options)
+            return tables.parse_array(npy.load_array(document.data, flat=True), options)
         case "tsplib":
             return tsplib.parse(document.text, options)
         case "geojson":
@@ -74,9 +85,15 @@ def read_tour(path: str | os.PathLike[str], instance: TSP) -> Ints:
 
 def describe(instance: TSP) -> str:
     """As in "120 places, haversine"."""
-    if instance.metric.tag == metrics.MATRIX:
-        costs = "symmetric costs" if instance.symmetric else "asymmetric costs"
-        return f"{counted(instance.size, 'city', 'cities')}, {costs}"
-    items = ("place", "places") if instance.on_globe else ("city", "cities")
-    solid = instance.points is not None and instance.points.shape[1] == 3
-    return f"{counted(instance.size, *items)}, {instance.metric_name}" + " in 3-D" * solid
+    if isinstance(instance, Strokes):
+        strokes = counted(instance.size // 2, "stroke", "strokes")
+        return f"{strokes} of length {instance.fixed_length:,.9g} in all, {instance.metric_name}"
+    plural = {"city": "cities", "stop": "stops"}[instance.item]
+    items = ("place", "places") if instance.on_globe else (instance.item, plural)
+    if instance.entries is not None:
+        return f"{counted(instance.size, *items)}, {'a' * (not instance.symmetric)}symmetric costs"
+    assert instance.points is not None
+    axes = instance.points.shape[1]
+    return f"{counted(instance.size, *items)}, {instance.metric_name}" + f" in {axes}-D" * (
+        axes != 2
+    )

@@ -13,10 +13,11 @@ from nextpick.files.parsed import Parsed
 from nextpick.files.tables import columns, pairs, square
 from nextpick.files.tables import grid as grids
 from nextpick.files.tables.cells import is_number, is_whole
-from nextpick.problems.tsp.formats import cost_rows, matrix_table, points_table, wkt
+from nextpick.problems.tsp.formats import cost_rows, matrix_table, points_table, strokes, wkt
 from nextpick.problems.tsp.formats.points_table import holds_coordinate
 from nextpick.problems.tsp.instance import TSP
 
+POINT_LAYOUTS = ("points", "vectors")
 MATRIX_LAYOUTS = ("distances", "triangle")
 
 
@@ -33,10 +34,14 @@ def parse_grid(grid: Grid, options: TableOptions, called_matrix: bool = False) -
         options: What the user says about its layout.
         called_matrix: Whether the file itself calls the table a matrix, as a JSON key may.
     """
-    options.check_holds("a tour", "points", *MATRIX_LAYOUTS, *cost_rows.LAYOUTS)
+    options.check_holds("a tour", *POINT_LAYOUTS, "strokes", *MATRIX_LAYOUTS, *cost_rows.LAYOUTS)
     require(bool(grid.rows), "it holds no rows")
+    if options.holds == "vectors":
+        return points_table.parse_vectors(without_preamble(grid), options)
+    if parsed := strokes.parse(grid, options):
+        return parsed
     grid = cost_rows.without_counts(grid)
-    body, holds = _without_preamble(grid), options.holds
+    body, holds = without_preamble(grid), options.holds
     legs = pairs.find_header(grid, options)
     if holds in cost_rows.LAYOUTS:
         return cost_rows.parse(body if legs is None else grid, legs, options)
@@ -61,6 +66,22 @@ def parse_grid(grid: Grid, options: TableOptions, called_matrix: bool = False) -
     return points_table.parse_bare(body, options)
 
 
+def parse_costs(grid: Grid, options: TableOptions) -> Parsed:
+    """A matrix or rows of costs, in a table that is known to hold no points."""
+    options.check_holds("a table of costs", *MATRIX_LAYOUTS, *cost_rows.LAYOUTS)
+    grid = cost_rows.without_counts(grid)
+    body, legs = without_preamble(grid), pairs.find_header(grid, options)
+    table = square.split(body) if square.may_hold_one(body) else None
+    if table is not None and table.matched and options.holds not in cost_rows.LAYOUTS:
+        return matrix_table.parse(table, options)
+    listed = legs is not None or options.holds in cost_rows.LAYOUTS
+    if not listed and options.holds is None and len(body.rows[-1]) == 3:
+        listed = table is None or not (table.fits and table.hollow)
+    if listed:
+        return cost_rows.parse(body if legs is None else grid, legs, options)
+    return matrix_table.parse(square.split(body), options)
+
+
 def _names_legs(
     row: list[str], points: tuple[int, list[int]] | None, options: TableOptions
 ) -> bool:
@@ -70,7 +91,7 @@ def _names_legs(
     return options.holds is not None or columns.ends([*map(str, options.columns)]) is not None
 
 
-def _without_preamble(grid: Grid) -> Grid:
+def without_preamble(grid: Grid) -> Grid:
     """Skip titles, comments and a closing EOF, and check any line that only counts the rows."""
     if len(grid.rows) > 1 and grid.rows[-1] == ["EOF"]:
         grid = replace(grid, rows=grid.rows[:-1], lines=grid.lines[:-1])
@@ -112,7 +133,14 @@ def _is_title(row: list[str], following: list[str]) -> bool:
 
 def parse_array(array: NDArray[np.generic], options: TableOptions) -> Parsed:
     options.refuse("an array", "holds", "metric")
-    options.check_holds("an array", "points", *MATRIX_LAYOUTS)
+    options.check_holds("an array", *POINT_LAYOUTS, *MATRIX_LAYOUTS)
+    if array.ndim == 1:
+        require(
+            options.holds == "distances",
+            f"its array must be a table, not of shape {array.shape}; if it holds condensed "
+            "distances, say --holds distances",
+        )
+        return Parsed(TSP(distances=array), "a condensed matrix")
     require(array.dtype.kind != "b", "it holds bool values; for a graph, give --problem")
     is_matrix = options.holds in MATRIX_LAYOUTS
     if options.holds is None and options.metric is None and array.shape[0] == array.shape[1]:

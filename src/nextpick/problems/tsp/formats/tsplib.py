@@ -13,7 +13,7 @@ from nextpick.core.result import Result
 from nextpick.core.settings import require
 from nextpick.files.numbers import parse_numbers
 from nextpick.files.parsed import Parsed
-from nextpick.problems.costs.metrics import TAGS
+from nextpick.problems.costs.metrics import TAGS, is_rounded
 from nextpick.problems.tsp.instance import TSP
 from nextpick.runtime.arrays import Floats, Ints
 
@@ -22,12 +22,13 @@ SECTIONS = {
     "NODE_COORD_SECTION",
     "DISPLAY_DATA_SECTION",
     "EDGE_WEIGHT_SECTION",
+    "EDGE_DATA_SECTION",
     "FIXED_EDGES_SECTION",
     "TOUR_SECTION",
 }
 # These count even without their colon, since a file read without them is another instance.
-ESSENTIALS = {"TYPE", "DIMENSION", "EDGE_WEIGHT_TYPE", "EDGE_WEIGHT_FORMAT"}
-METRICS = {name.upper(): name for name in TAGS if name not in ("euclidean", "haversine")} | {
+ESSENTIALS = {"TYPE", "DIMENSION", "EDGE_WEIGHT_TYPE", "EDGE_WEIGHT_FORMAT", "EDGE_DATA_FORMAT"}
+METRICS = {name.upper(): name for name in TAGS if is_rounded(name)} | {
     "EXACT_2D": "euclidean",
     "EXACT_3D": "euclidean",
 }
@@ -80,8 +81,13 @@ def parse(text: str, options: TableOptions) -> Parsed:
     """Cities keep the file's numbers as their labels."""
     fields = _split(text)
     kind = fields.word("TYPE") if "TYPE" in fields else "TSP"
-    require(kind in ("TSP", "ATSP"), f"its TYPE is {kind}, and only TSP and ATSP are instances")
+    known = kind in ("TSP", "ATSP", "HCP")
+    require(known, f"its TYPE is {kind}, and only TSP, ATSP and HCP are instances")
     size = _size(fields)
+    if kind == "HCP":
+        options.refuse("a TSPLIB file")
+        return _hamiltonian_cycle(fields, size)
+    require("EDGE_DATA_SECTION" not in fields, "only an HCP may have an EDGE_DATA_SECTION")
     if "EDGE_WEIGHT_TYPE" not in fields and "NODE_COORD_SECTION" in fields:
         return _without_weight_type(fields, size, options)
     options.refuse("a TSPLIB file")
@@ -109,6 +115,36 @@ def parse(text: str, options: TableOptions) -> Parsed:
         fixed_edges=_fixed_edges(fields, ids),
     )
     return Parsed(instance, "a TSPLIB file")
+
+
+def _hamiltonian_cycle(fields: _Fields, size: int) -> Parsed:
+    """Each listed edge costs 1, and the others are forbidden."""
+    from scipy.sparse import coo_array
+
+    CITIES.check(size)
+    numbers = as_integers(fields.numbers("EDGE_DATA_SECTION"), "EDGE_DATA_SECTION")
+    closes = len(numbers) > 0 and numbers[-1] == -1
+    require(closes or fields.ended, "EDGE_DATA_SECTION does not end in -1; it may be truncated")
+    layouts = {"EDGE_LIST": _edge_list, "ADJ_LIST": _adjacency_lists}
+    layout = look_up(layouts, fields.word("EDGE_DATA_FORMAT"), "EDGE_DATA_FORMAT")
+    ids = np.arange(1, size + 1)
+    edges = _indices(ids, layout(numbers[: len(numbers) - closes]))
+    both_ways = np.unique(np.concatenate([edges, edges[:, ::-1]]), axis=0)
+    matrix = coo_array((np.ones(len(both_ways)), both_ways.T), (size, size))
+    instance = TSP(distances=matrix, labels=ids.tolist(), fixed_edges=_fixed_edges(fields, ids))
+    return Parsed(instance, "a TSPLIB file of a Hamiltonian cycle problem")
+
+
+def _edge_list(numbers: Ints) -> Ints:
+    require(len(numbers) % 2 == 0, "EDGE_DATA_SECTION ends in the middle of an edge")
+    return numbers.reshape(-1, 2)
+
+
+def _adjacency_lists(numbers: Ints) -> Ints:
+    """Each list is a node, its neighbours, and -1."""
+    starts = np.append(True, numbers[:-1] == -1)[: len(numbers)]
+    tails = numbers[starts][starts.cumsum() - 1]
+    return np.column_stack([tails, numbers])[~starts & (numbers != -1)]
 
 
 def _size(fields: _Fields) -> int:
@@ -177,7 +213,8 @@ def _split(text: str) -> _Fields:
         del pieces[-3:]
         fields.ended = True
     for word, colon, body in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True):
-        keyword = word.upper()
+        # One file of TSPLIB itself leaves the word SECTION out.
+        keyword = "FIXED_EDGES_SECTION" if word.upper() == "FIXED_EDGES" else word.upper()
         require(keyword != "EOF", "there is more after EOF")
         if keyword in SECTIONS | ESSENTIALS or (colon and not keyword.endswith("_SECTION")):
             require(keyword not in fields or keyword == "COMMENT", f"{keyword} appears twice")

@@ -9,9 +9,10 @@ from nextpick.problems.tsp.construction.partial import PartialTours
 from nextpick.runtime.arrays import Floats, Floats32, Ints, owners_of, places_of, select_members
 
 NEIGHBOURS = 20
-# The means and scales of x, y and degree, and of length and bit, at 50 uniform cities.
-NODE_MEANS, NODE_SCALES = np.array([0.5, 0.5, 1]), np.array([0.3, 0.3, 0.8])
-EDGE_MEANS, EDGE_SCALES = np.array([0.3, 0.05]), np.array([0.13, 0.22])
+# The means and scales of x, y and degree, and of length and bit, at 50 uniform cities. Positions
+# and lengths have a third of their deviation as their scale, since small differences matter.
+NODE_MEANS, NODE_SCALES = np.array([0.5, 0.5, 1]), np.array([0.1, 0.1, 0.8])
+EDGE_MEANS, EDGE_SCALES = np.array([0.3, 0.05]), np.array([0.043, 0.22])
 
 
 def encode_input_bit(partial: PartialTours) -> NetworkInput:

@@ -55,8 +55,9 @@ def whole_space(
 
     Each city has ``width`` candidates. ``metric``, if given, replaces the instance's own.
     """
-    instance, near = run.instance, run.once(Candidates).along(tour, run.budget, width)
-    along = (metric or capped_by_best(run)).select(tour)
+    instance, candidates = run.instance, run.once(Candidates)
+    near = candidates.along(tour, run.budget, width)
+    along = (metric or capped_by_best(run))._replace(potentials=candidates.potentials).select(tour)
     return new_space(along, instance.symmetric, near, _fixed_among(instance, tour))
 
 

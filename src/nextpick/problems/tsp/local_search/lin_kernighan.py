@@ -152,6 +152,11 @@ def _list_steps(
         if abs(freed_index - index) != 1 or is_fixed(space, joined, freed):
             continue  # Only the original tour's edges may be cut.
         after = gain - cost + distance(space.metric, joined, freed)
+        # Without geometry few chains can be closed, so none of those that can is passed over.
+        if len(space.metric.potentials):
+            anchor = city_at(tour, origin - direction)
+            if after - distance(space.metric, freed, anchor) > gain - allowance:
+                count, breadth, allowance = 0, 1, -np.inf
         place = count
         while place and chain.gains[level, place - 1] < after:
             if place < breadth:

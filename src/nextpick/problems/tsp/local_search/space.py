@@ -19,7 +19,8 @@ class Space(NamedTuple):
     costs: Floats
     """The cost of each candidate edge; infinite in a slot that is not used."""
     partners: Ints
-    """``(n, 2)``: where each city's fixed edges lead, or -1. Empty if there are none."""
+    """``(n, 2)``: where each city's fixed edges lead, or -1. Empty if there are none. With
+    asymmetric costs, the edge in comes first and the edge out second."""
 
 
 def new_space(metric: Metric, symmetric: bool, near: Ints, fixed_edges: Ints) -> Space:
@@ -44,6 +45,9 @@ def space_of(metric: Metric, symmetric: bool, near: Ints, fixed_edges: Ints) -> 
     costs = distances(metric, cities, near)
     costs[near == cities] = np.inf
     partners = partners_of(fixed_edges, len(near))
+    if not symmetric and len(fixed_edges):
+        (tails, heads), partners[:] = fixed_edges.T, -1
+        partners[heads, 0], partners[tails, 1] = tails, heads
     return Space(metric, symmetric, near.astype(np.uint32), costs, partners)
 
 

@@ -64,7 +64,7 @@ def _draw_cities(instance: TSP, axes: Axes) -> tuple[Floats, Map | None]:
     """Return each city's position on the axes, and the map if they are places on the globe."""
     assert instance.points is not None
     chart = Map(instance.degrees()) if instance.on_globe else None
-    places = instance.points[:, :2] if chart is None else chart.places
+    places = _in_plane(instance.points) if chart is None else chart.places
     if instance.size <= MARKED_CITIES:
         axes.plot(*places.T, "ko", markersize=2 * line_width(instance), markeredgewidth=0)
     label_if_few(axes, instance, places)
@@ -72,3 +72,11 @@ def _draw_cities(instance: TSP, axes: Axes) -> tuple[Floats, Map | None]:
         chart.draw_grid(axes)
     axes.set_aspect("equal", adjustable="box" if np.ptp(places, axis=0).all() else "datalim")
     return places, chart
+
+
+def _in_plane(points: Floats) -> Floats:
+    """Return x and y or, for more than three dimensions, the first two principal components."""
+    if points.shape[1] <= 3:
+        return np.pad(points, ((0, 0), (0, 1)))[:, :2]
+    centred = points - points.mean(axis=0)
+    return centred @ np.linalg.eigh(centred.T @ centred)[1][:, :-3:-1]

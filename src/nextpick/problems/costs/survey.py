@@ -6,12 +6,16 @@ instance.
 """
 
 import math
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
+from nextpick.problems.costs.metrics import Metric, distances, of_edges
 from nextpick.runtime.arrays import Floats, Ints
 from nextpick.runtime.jit import inline, kernel
+from nextpick.runtime.rounding import are_whole
 
 # The matrix is scanned in tiles of this side, so that a tile and its transpose share the cache.
 TILE = 64
@@ -20,6 +24,9 @@ LOWEST, SKEW, FRACTION = range(3)
 # Asymmetry below this share of the spread of a city's cheapest costs is taken for rounding.
 NEGLIGIBLE_SKEW = 1e-4
 SAMPLED_ROWS, NEAR_COSTS = 32, 10
+
+Reach = Callable[[float, bool, bool], Ints]
+"""The cities that the first reaches by edges up to a cost: forwards, backwards, or both ways."""
 
 
 class Penalty(NamedTuple):
@@ -57,39 +64,64 @@ def survey(matrix: Floats) -> Survey:
     size, extremes = len(matrix), np.zeros(3)
     ranges, missing = np.tile([np.inf, 0.0], (EXPONENTS, 1)), np.zeros(size, np.int64)
     _scan(matrix, matrix.view(np.int64), extremes, ranges, missing)
-    lowest, skew, fraction = extremes.tolist()
+
+    def reach(highest: float, forwards: bool, backwards: bool) -> Ints:
+        cities = np.arange(size)
+        return cities[: _reach(matrix, highest, forwards, backwards, cities)]
+
+    return _conclude(extremes.tolist(), ranges, size - 1 - missing, reach)
+
+
+def survey_edges(size: int, tails: Ints, heads: Ints, costs: Floats) -> Survey:
+    """Survey the finite entries of a sparse matrix, off its diagonal and sorted row by row."""
+    ranges, positive = np.tile([np.inf, 0.0], (EXPONENTS, 1)), costs[costs > 0]
+    np.minimum.at(ranges[:, 0], positive.view(np.int64) >> 52, positive)
+    np.maximum.at(ranges[:, 1], positive.view(np.int64) >> 52, positive)
+    ranges[-1, 1] = len(costs) < size * (size - 1)
+    returns = distances(of_edges(size, tails, heads, costs), heads, tails)
+    extremes = [costs.min(initial=0), np.abs(costs - returns).max(initial=0), not are_whole(costs)]
+    neighbours = np.bincount(np.append(tails, heads[returns == np.inf]), minlength=size)
+    reach = partial(_reach_by_edges, size, tails, heads, costs)
+    return _conclude(list(map(float, extremes)), ranges, neighbours, reach)
+
+
+def _conclude(extremes: list[float], ranges: Floats, neighbours: Ints, reach: Reach) -> Survey:
+    """``_scan`` explains the first two. ``neighbours`` counts each city's, in either direction."""
+
+    def cut_off(highest: float, forwards: bool, backwards: bool) -> tuple[int, ...]:
+        return _cut_off(size, reach(highest, forwards, backwards))
+
+    size, (lowest, skew, fraction) = len(neighbours), extremes
     forbids, ranges = bool(ranges[-1, 1]), ranges[:-1][ranges[:-1, 1] > 0]
     penalties = [_penalty(size, lowest, highest) for highest in (0.0, *ranges[:, 1].tolist())]
     # Costs beyond a gap are not prohibitive if the cities cannot be joined without them.
     below_gaps = (
         penalty
         for penalty, following in zip(penalties, ranges[:, 0], strict=False)
-        if following >= penalty.cost and not _cut_off(matrix, penalty.highest, True, True)
+        if following >= penalty.cost and not cut_off(penalty.highest, True, True)
     )
     forbidden = penalties[-1]
     found = Survey(lowest, not fraction, skew, forbidden, next(below_gaps, forbidden), forbids)
     if not forbids:
         return found
-    lonely = np.flatnonzero(size - 1 - missing < min(size - 1, 2))[:1].tolist()
-    unreachable = _cut_off(matrix, forbidden.highest, True, False) or _cut_off(
-        matrix, forbidden.highest, False, True
-    )
+    lonely = np.flatnonzero(neighbours < min(size - 1, 2))[:1].tolist()
+    unreachable = cut_off(forbidden.highest, True, False) or cut_off(forbidden.highest, False, True)
     return found._replace(
-        path_obstacle=unreachable and _cut_off(matrix, forbidden.highest, True, True),
+        path_obstacle=unreachable and cut_off(forbidden.highest, True, True),
         tour_obstacle=unreachable or tuple(lonely),
     )
 
 
-def is_nearly_symmetric(matrix: Floats, found: Survey) -> bool:
-    """Return whether the matrix is symmetric but for rounding.
+def is_nearly_symmetric(metric: Metric, found: Survey) -> bool:
+    """Return whether a matrix is symmetric but for rounding.
 
     Any difference between whole numbers is taken to be meant, and makes an asymmetric TSP.
     """
     if found.whole or not 0 < found.skew < math.inf:
         return not found.skew
-    spreads = []
-    for city in range(0, len(matrix), len(matrix) // SAMPLED_ROWS + 1):
-        costs = np.unique(np.delete(matrix[city], city))[:NEAR_COSTS]
+    cities, spreads = np.arange(metric.size), []
+    for city in cities[:: metric.size // SAMPLED_ROWS + 1]:
+        costs = np.unique(distances(metric, city, np.delete(cities, city)))[:NEAR_COSTS]
         costs = costs[costs <= found.prohibitive.highest]
         # The median step is not swayed by one far city, or by ties that rounding has broken.
         spreads.append(np.median(np.diff(costs)) * NEAR_COSTS if len(costs) > 1 else 0.0)
@@ -101,17 +133,33 @@ def _penalty(size: int, lowest: float, highest: float) -> Penalty:
     return Penalty(highest, lowest + (legs + 1) * spread, legs * highest + spread / 2)
 
 
-def _cut_off(matrix: Floats, highest: float, forwards: bool, backwards: bool) -> tuple[int, ...]:
-    """Find two cities that the edges up to ``highest`` do not connect, or return ().
+def _cut_off(size: int, reached: Ints) -> tuple[int, ...]:
+    """Return the first city and one that it has not reached, or () if there is none.
 
     The city on the smaller side of the cut comes first.
     """
-    cities = np.arange(len(matrix))
-    reached = _reach(matrix, highest, forwards, backwards, cities)
-    if reached == len(cities):
+    if len(reached) == size:
         return ()
-    pair = 0, int(cities[reached:].min())
-    return pair if 2 * reached <= len(cities) else pair[::-1]
+    pair = 0, int(np.bincount(reached, minlength=size).argmin())
+    return pair if 2 * len(reached) <= size else pair[::-1]
+
+
+def _reach_by_edges(
+    size: int,
+    tails: Ints,
+    heads: Ints,
+    costs: Floats,
+    highest: float,
+    forwards: bool,
+    backwards: bool,
+) -> Ints:
+    from scipy.sparse import csgraph, csr_array
+
+    kept = costs <= highest
+    graph = csr_array((np.ones(kept.sum()), (tails[kept], heads[kept])), shape=(size, size))
+    oriented, directed = graph if forwards else graph.T, forwards != backwards
+    reached: Ints = csgraph.breadth_first_order(oriented, 0, directed, return_predecessors=False)
+    return reached
 
 
 @kernel

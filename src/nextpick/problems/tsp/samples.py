@@ -1,0 +1,27 @@
+"""Small instances that between them reach every kernel of a tour, so that all compile at once."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from nextpick.core.budget import Budget
+from nextpick.problems.costs.metrics import prepare
+from nextpick.problems.costs.nn_descent import nearest_vectors
+from nextpick.problems.tsp import generators, pipeline, reduced_costs
+from nextpick.problems.tsp.instance import TSP
+
+
+def samples(rng: np.random.Generator) -> list[TSP]:
+    size = reduced_costs.FEW_CITIES + 4
+    costs = rng.random((size, size))
+    # No small instance needs NN-descent, and only a result needs a walk.
+    nearest_vectors(prepare("cosine", costs), 1, np.arange(size), Budget())
+    TSP.over_graph(csr_array(costs)).walk_of(np.arange(2))
+    few = costs[:12, :12]
+    return [
+        generators.uniform(pipeline.KICKS_ONLY_LIMIT + 1, rng),
+        TSP(rng.random((12, 2)), closed=False, start=0),
+        TSP(distances=costs + 5 * (costs + costs.T)),
+        TSP(few, metric="cosine"),
+        TSP(distances=np.where(few < 0.8, few, np.inf)),
+        TSP(distances=csr_array(np.where(few < 0.8, few, 0))),
+    ]
