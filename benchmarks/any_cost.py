@@ -4,6 +4,7 @@ In the part `lkh`, each instance goes to LKH first, and nextpick then gets a sha
 """
 
 import argparse
+import csv
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -49,6 +50,18 @@ def lkh(data: Path) -> None:
         for kind in matrices.ASYMMETRIC + matrices.SYMMETRIC:
             costs = (matrices.make(kind, size, FIRST_SEED + seed) for seed in range(count))
             race(f"{kind} {size:,}", [nextpick.TSP(distances=each) for each in costs], 10)
+
+
+def tsplib(data: Path) -> None:
+    """Each asymmetric file with a proved optimum, without a limit."""
+    for table in (data / "tsplib/optima.csv", data / "asymmetric/optima.csv"):
+        for row in csv.DictReader(table.read_text().splitlines()):
+            if ".atsp" in row["file"] and row["kind"] == "optimal":
+                instance = nextpick.read(table.parent / row["file"])
+                results = [nextpick.solve(instance, seed=seed, threads=1) for seed in range(5)]
+                optimum = float(row.get("length") or row["value"])
+                gap = 100 * (max(each.objective for each in results) / optimum - 1)
+                print(f"{row['file']}: {gap:.3f}% in {max(each.seconds for each in results):.2f} s")
 
 
 def embeddings(count: int, axes: int) -> np.ndarray:
@@ -99,12 +112,12 @@ def warm_up() -> None:
         nextpick.solve(instance, time_limit=0.3)
 
 
-PARTS = {"lkh": lkh, "scale": scale}
+PARTS = {"lkh": lkh, "tsplib": tsplib, "scale": scale}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of public instances")
-    parser.add_argument("parts", nargs="*", default=list(PARTS), help="lkh or scale")
+    parser.add_argument("parts", nargs="*", default=list(PARTS), help="lkh, tsplib or scale")
     arguments = parser.parse_args()
     warm_up()
     for part in arguments.parts:

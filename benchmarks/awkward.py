@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
+from scipy.sparse import coo_array
 from scipy.spatial.distance import cdist
 
 from nextpick import MIS, MVC, TSP
@@ -25,6 +26,13 @@ def sparse(size: int, rng: np.random.Generator) -> TSP:
     return TSP(distances=np.where(costs < 0.1, costs, 1e18))
 
 
+def few_edges(size: int, rng: np.random.Generator) -> TSP:
+    """A sparse matrix: a ring, and three more one-way edges a city."""
+    cities = np.arange(size)
+    ends = np.hstack([[cities, np.roll(cities, -1)], rng.integers(size, size=(2, 3 * size))])
+    return TSP(distances=coo_array((rng.random(4 * size), ends)), closed=False)
+
+
 def ring_with_a_crowded_centre(size: int, rng: np.random.Generator) -> TSP:
     angles = rng.permutation(size) * 2 * np.pi / size
     return TSP(np.column_stack([np.cos(angles), np.sin(angles)]) * (np.arange(size) % 2)[:, None])
@@ -45,6 +53,8 @@ AWKWARD: dict[str, Callable[[np.random.Generator], object]] = {
     "Symmetric matrix, 3,000": lambda rng: symmetric(3000, rng),
     "Symmetric matrix, 10,000, a path": lambda rng: symmetric(10_000, rng, closed=False),
     "Matrix with 1e18 for no edge, 10,000": lambda rng: sparse(10_000, rng),
+    "Sparse matrix, 5,000, a path": lambda rng: few_edges(5000, rng),
+    "Vectors, 100,000 of 32": lambda rng: TSP(rng.standard_normal((100_000, 32))),
     "Ring with a crowded centre, 200,000": lambda rng: ring_with_a_crowded_centre(200_000, rng),
     "Nearly complete graph, 2,000": lambda rng: MIS(
         rng.integers(2000, size=(4000, 2)), size=2000

@@ -1,15 +1,17 @@
 """How late each method returns, at a time limit and after Ctrl-C.
 
-python benchmarks/deadlines.py [PART]
+python benchmarks/deadlines.py [PATTERN]
 
-PART chooses the instances whose names hold it.
+PATTERN is a regular expression that chooses instances by name.
 """
 
 import os
+import re
 import signal
 import sys
 import threading
 import time
+from contextlib import suppress
 
 import numpy as np
 from awkward import AWKWARD
@@ -37,7 +39,8 @@ INSTANCES = {
 def takes(instance, method: str) -> bool:
     """It also loads all that the method needs."""
     try:
-        nextpick.solve(instance, method, 0.3, threads=1)
+        with suppress(nextpick.NoSolutionError):
+            nextpick.solve(instance, method, 0.3, threads=1)
     except nextpick.InputError:
         return False
     return True
@@ -45,7 +48,8 @@ def takes(instance, method: str) -> bool:
 
 def lateness(instance, method: str, limit: float) -> float:
     started = time.perf_counter()
-    nextpick.solve(instance, method, limit, threads=1)
+    with suppress(nextpick.NoSolutionError):
+        nextpick.solve(instance, method, limit, threads=1)
     return max(time.perf_counter() - started - limit, 0)
 
 
@@ -54,7 +58,8 @@ def answer_to_ctrl_c(instance, method: str, delay: float) -> float:
     started = time.perf_counter()
     timer.start()
     try:
-        nextpick.solve(instance, method, 60, threads=1)
+        with suppress(nextpick.NoSolutionError):
+            nextpick.solve(instance, method, 60, threads=1)
         timer.cancel()
         timer.join()
     except KeyboardInterrupt:
@@ -69,11 +74,11 @@ def settle() -> None:
             thread.join()
 
 
-def main(part: str = "") -> None:
+def main(pattern: str = "") -> None:
     signal.signal(signal.SIGINT, signal.default_int_handler)
     print("| Seconds late at the limit / after Ctrl-C | " + " | ".join(METHODS.shipped) + " |")
     print("|---" * (len(METHODS.shipped) + 1) + "|")
-    for name in (name for name in INSTANCES if part in name):
+    for name in (name for name in INSTANCES if re.search(pattern, name)):
         instance, cells = (
             INSTANCES[name](np.random.default_rng(0)),
             dict.fromkeys(METHODS.shipped, ""),

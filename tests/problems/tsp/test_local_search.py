@@ -1,5 +1,6 @@
 import itertools
 
+import numba
 import numpy as np
 import pytest
 from support import edge_set, euclidean_matrix, tour_length
@@ -10,8 +11,13 @@ from nextpick.core.form import as_it_is
 from nextpick.core.run import Run
 from nextpick.problems.tsp.local_search.driving import whole_space
 from nextpick.problems.tsp.local_search.iterated import BEST, descend, kick, new_search
-from nextpick.problems.tsp.local_search.lin_kernighan import lin_kernighan_move
+from nextpick.problems.tsp.local_search.lin_kernighan import lin_kernighan_move as inlined
 from nextpick.problems.tsp.local_search.tour import copy_tour, new_tour, reorder_segments, reverse
+
+
+@numba.njit
+def lin_kernighan_move(space, tour, chain, agenda, anchor, direction):
+    return inlined(space, tour, chain, agenda, anchor, direction)
 
 
 def space_of(instance):

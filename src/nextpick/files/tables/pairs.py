@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 
 import numpy as np
 
@@ -65,3 +65,16 @@ def number_names(names: list[str]) -> tuple[Ints, Sequence[Hashable]]:
         return merged[indices], labels
     ascending, order = np.unique(np.array(labels), return_inverse=True)
     return order[indices], ascending.tolist()
+
+
+def check_spellings(names: Iterable[str], what: str, option: str) -> None:
+    """Refuse two names that are more likely one, spelt in two ways."""
+    spellings: dict[str, str] = {}
+    for name in names:
+        plain = unicodedata.normalize("NFKC", name).casefold().removesuffix(".")
+        # Short names may well differ in nothing but case.
+        if len(plain) > 2 and (other := spellings.setdefault(plain, name)) != name:
+            raise InputError(
+                f"{other!r} and {name!r} may be one {what}; spell them alike, "
+                f"or say {option} if they are two"
+            )

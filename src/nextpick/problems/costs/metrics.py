@@ -153,12 +153,8 @@ def distance(metric: Metric, a: int, b: int) -> float:
         return np.floor(length + 0.5) if tag == ROUNDED else np.ceil(length)
     elif tag == MATRIX:
         cost = min(table[rows[np.uint64(a)], rows[np.uint64(b)]], cap)
-    elif tag == SPARSE:
-        cost = min(cost_in(table, signed(rows[np.uint64(a)]), signed(rows[np.uint64(b)])), cap)
-    elif tag < L2:
-        cost = _rare_distance(tag, table, a, b)
     else:
-        cost = _vector_distance(tag, table, a, b)
+        cost = min(_rare_distance(tag, table, rows, a, b), cap)
     if len(potentials):  # They are added up first, so that symmetric costs stay symmetric.
         cost += potentials[np.uint64(a), 0] + potentials[np.uint64(b), 1]
     return cost
@@ -171,7 +167,11 @@ def _squared(table: Floats, a: int, b: int) -> float:
 
 
 @kernel
-def _rare_distance(tag: int, table: Floats, a: int, b: int) -> float:
+def _rare_distance(tag: int, table: Floats, rows: Ids, a: int, b: int) -> float:
+    if tag == SPARSE:
+        return cost_in(table, signed(rows[a]), signed(rows[b]))
+    if tag >= L2:
+        return _vector_distance(tag, table, a, b)
     if tag == ATT:
         return np.ceil(math.sqrt(_squared(table, a, b) / 10.0))
     if tag == HAVERSINE:

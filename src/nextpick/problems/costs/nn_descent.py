@@ -18,6 +18,8 @@ SHORTEST_LIST = 20
 MOST_ROUNDS = 30
 # The descent ends once a round changes less than this share of the lists' entries.
 SETTLED = 0.005
+# Rough lists are of use too, so some time is left for using them.
+TIME_SHARE = 0.5
 
 
 class Lists(NamedTuple):
@@ -46,7 +48,7 @@ def nearest_vectors(metric: Metric, count: int, excluded: Ints, budget: Budget) 
     neighbours = np.arange(size).repeat(width).reshape(size, width)
     lists = Lists(neighbours, np.full((size, width), np.inf), neighbours < 0, excluded)
     pools = Pools(np.empty((size, 3 * width), np.int64), np.zeros((size, 2), np.int64))
-    rng = np.random.default_rng(0)
+    rng, budget = np.random.default_rng(0), budget.child(TIME_SHARE)
     for shuffles in range(MOST_ROUNDS):
         if shuffles < 2:
             _pool_at_random(pools, rng.permutation(size), width)

@@ -15,6 +15,7 @@ from nextpick.core.threads import in_threads
 from nextpick.problems.tsp.capping import is_penalised, without_prohibitive
 from nextpick.problems.tsp.eax.evolution import (
     CANDIDATES,
+    FEWEST_MEMBERS,
     Evolution,
     PopulationSettings,
     Task,
@@ -37,6 +38,7 @@ THREADED_SIZE, MOST_GROUPS = 1500, 16
 # The population settings when there is no time limit to use up.
 COUNTED, COUNTED_GROUPS = PopulationSettings(members=150, generations=40), 4
 COUNTED_ASYMMETRIC = PopulationSettings(members=300, generations=100)
+ASYMMETRIC_MEMBER_CITIES = 250_000
 COUNTED_STRETCH, STRETCH_ROUNDS = PopulationSettings(members=60, generations=30), 2
 # The largest population settings under a time limit. A member takes 16 bytes a city.
 LONGEST, LONGEST_STRETCH = (
@@ -137,7 +139,9 @@ def _recombine(run: Run[TSP], persist: bool) -> bool:
 
 
 def _counted_asymmetric(size: int) -> PopulationSettings:
-    return COUNTED_ASYMMETRIC._replace(members=min(COUNTED_ASYMMETRIC.members, 5 * size))
+    """A member's cost grows faster than its size, so large instances get few, as tiny ones do."""
+    members = min(COUNTED_ASYMMETRIC.members, 5 * size, ASYMMETRIC_MEMBER_CITIES // size)
+    return COUNTED_ASYMMETRIC._replace(members=max(members, FEWEST_MEMBERS))
 
 
 def _workers(run: Run[TSP]) -> Workers:

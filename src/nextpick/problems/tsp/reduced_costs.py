@@ -31,6 +31,9 @@ from nextpick.runtime.arrays import Floats, Ints
 ASSIGNMENT_SHARE, ASCENT_SHARE, ROUND_SHARE = 0.3, 0.3, 0.15
 # Where the first tour has a forbidden edge, the assignment is the likeliest way to one without.
 FEASIBILITY_SHARE = 0.8
+# A round's sorting cannot be stopped, and takes so many times as long as that of a tour's edges.
+# Past this size, that decides whether there is time to begin.
+SETUPS_PER_ROUND, TIMED_SIZE = 30, 20_000
 # The ascent is for more cities than this. Its rounds are parted by passes over all edges.
 FEW_CITIES, STEPS, ROUNDS = 20, 200, 3
 # Its graph starts with so many edges at each city, and each pass adds up to so many.
@@ -52,13 +55,17 @@ def reduce_costs(run: Run[TSP]) -> None:
     metric, potentials = without_prohibitive(instance), None
     share = FEASIBILITY_SHARE if is_penalised(run) and not instance.symmetric else ASSIGNMENT_SHARE
     with run.stage("assignment"), run.within(share):
-        edges = EdgeSet(instance, metric, run.best)
+        started, edges = run.budget.elapsed, EdgeSet(instance, metric, run.best)
+        needed = SETUPS_PER_ROUND * (run.budget.elapsed - started)
+        if instance.size > TIMED_SIZE and run.budget.left < needed:
+            run.budget.run_out()
+            return
         edges.add_lists(run.once(Candidates).along(np.arange(instance.size), run.budget))
         # All pairs of many vectors are too costly to price, so their nearest must do.
         source = metric if metric.listed else edges.as_metric()
         assignment = assign(edges, source, run.budget)
-        if metric.listed and assignment.bound > -np.inf:
-            run.tighten(assignment.bound)
+        if instance.survey is not None and assignment.bound > -np.inf:
+            run.tighten(max(assignment.bound, -np.inf if instance.survey.lowest else 0.0))
         if (assignment.successors != NONE).all():
             potentials = assignment.potentials
             if not instance.symmetric:

@@ -87,7 +87,9 @@ def test_every_form_gives_the_same_costs_in_the_order_of_the_stops(joined, form)
     assert instance.on_globe
 
 
-@pytest.mark.parametrize("stops", ["\n".join(NAMES), STOPS[["name", "id"]].to_csv(index=False)])
+@pytest.mark.parametrize(
+    "stops", ["\n".join(NAMES), "My stops\n" + STOPS[["name", "id"]].to_csv(index=False)]
+)
 def test_stops_need_no_coordinates(joined, stops):
     instance = joined(FORMS["by name"], stops)
     assert (list(instance.labels), instance.entries.tolist()) == (NAMES, COSTS.tolist())
@@ -204,6 +206,8 @@ def test_one_way_edges_and_dimacs(read_content):
         read_content(dimacs[:-8], stops=[1, 2])
     with pytest.raises(InputError, match="the stop '7' is not a node"):
         read_content(ring, stops="1,7")
+    with pytest.raises(InputError, match="'hub' and 'Hub' may be one node"):
+        read_content(ROADS.replace("hub,b", "Hub,b"), stops="a,b")
 
 
 def test_the_command_prints_the_walk(tmp_path):

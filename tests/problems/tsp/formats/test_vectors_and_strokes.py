@@ -38,6 +38,13 @@ def test_a_table_of_vectors(read_content, text, options):
     assert read_content(text, **options).points.tolist() == VECTORS.tolist()
 
 
+def test_a_fault_in_the_first_row_does_not_make_its_column_the_names(read_content):
+    text = pd.DataFrame(VECTORS).add_prefix("e").astype(object)
+    text.iloc[0, 0] = "n/a"
+    with pytest.raises(InputError, match="line 2, column 'e0'"):
+        read_content(text.to_csv(index=False), holds="vectors")
+
+
 def test_arrays_of_vectors_and_of_condensed_distances(tmp_path):
     np.save(tmp_path / "vectors.npy", VECTORS)
     np.save(tmp_path / "condensed.npy", pdist(VECTORS))

@@ -105,7 +105,7 @@ def mate_all(
         forget_ab_cycles(cycles, count)
 
 
-@kernel
+@inline
 def _assess(
     space: Space, population: Population, changes: Ints, temperature: float
 ) -> tuple[float, float]:

@@ -11,8 +11,8 @@ from nextpick.files.tables.cells import without_point
 
 
 def key_of(name: Hashable) -> str:
-    """The name apart from how it was stored: as 7 or 7.0, or with its accents composed or not."""
-    return unicodedata.normalize("NFC", without_point(str(name).strip()))
+    """The name apart from how it was stored: as 7 or 7.0, and with whichever spaces and accents."""
+    return unicodedata.normalize("NFC", without_point(" ".join(str(name).split())))
 
 
 def list_of_names(document: Document) -> Grid:

@@ -113,9 +113,15 @@ def _read_places(document: Document, parse_alone: Parser, names: list[str] | Non
 
 def _without_coordinates(grid: Grid, options: TableOptions, names: list[str]) -> Places:
     """A table of names and anything else. Its first row is a header, unless it names a place."""
-    first = grid.rows[0]
-    listed = {name.casefold() for name in names} & {key_of(cell).casefold() for cell in first}
-    has_header = not listed and not any(map(is_number, first))
+    known = {name.casefold() for name in names}
+
+    def is_place(row: list[str]) -> bool:
+        return any(is_number(cell) or key_of(cell).casefold() in known for cell in row)
+
+    widths = max(map(len, grid.rows))
+    while len(grid.rows[0]) == 1 < widths and not is_place(grid.rows[0]):  # A title.
+        grid = grid.below(1)
+    first, has_header = grid.rows[0], not is_place(grid.rows[0])
     header, body = (first, grid.below(1)) if has_header else ([], grid)
     require(bool(body.rows), "it has a header but no rows")
     body.check_width(header)

@@ -1,6 +1,7 @@
 """Tables with a city to a row."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from nextpick.core.document import Grid, TableOptions
 from nextpick.core.errors import InputError
@@ -120,15 +121,15 @@ def parse_vectors(grid: Grid, options: TableOptions) -> Parsed:
     indexed = (bool(header) and not header[0]) or (
         len(body.rows) > 3 and is_counting(body.column(0))
     )
-    name = find_names(header, body, [], options)
-    chosen = [
+    sample = replace(body, rows=body.rows[:SAMPLED_ROWS])
+    numeric = [
         index
         for index in range(indexed, width)
-        if index != name
-        and not columns.find(header[index : index + 1], ("id", "index"))
-        and 2 * sum(map(is_number, body.column(index)[:SAMPLED_ROWS]))
-        >= min(len(body.rows), SAMPLED_ROWS)
+        if 2 * sum(map(is_number, sample.column(index))) >= len(sample.rows)
+        and not columns.find(header[index : index + 1], (*columns.NAMES, "index"))
     ]
+    name = find_names(header, body, numeric, options)
+    chosen = [index for index in numeric if index != name]
     require(len(chosen) > 1, "it has fewer than two columns of numbers")
     return build(header, body, chosen, options, 0 if name is None and indexed else name)
 

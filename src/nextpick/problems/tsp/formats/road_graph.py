@@ -47,6 +47,8 @@ def _rows(document: Document) -> tuple[Roads, str]:
     legs = cost_rows.read_legs(
         tables.without_preamble(grid) if header is None else grid, header, options
     )
+    if options.holds is None and isinstance(legs.labels[0], str):
+        pairs.check_spellings(map(str, legs.labels), "node", "--holds edges or arcs")
     both_ways = legs.go_both_ways(options.holds)
     way = "two-way" if both_ways else "one-way"
     edges = counted(len(legs.costs), f"{way} edge", f"{way} edges")

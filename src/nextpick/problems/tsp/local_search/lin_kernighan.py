@@ -25,7 +25,7 @@ from nextpick.problems.tsp.local_search.tour import (
 )
 from nextpick.runtime.agenda import Agenda, push
 from nextpick.runtime.arrays import Floats, Ints
-from nextpick.runtime.jit import inline, kernel
+from nextpick.runtime.jit import inline
 
 PREFIX, JOINED, FREED = range(3)
 
@@ -87,7 +87,7 @@ def city_on_path(
     return city_at(tour, origin + index_before(prefixes, depth, index) * direction)
 
 
-@kernel
+@inline
 def lin_kernighan_move(
     space: Space, tour: Tour, chain: Chain, agenda: Agenda, anchor: int, direction: int
 ) -> float:

@@ -19,10 +19,10 @@ from nextpick.problems.tsp.local_search.tour import (
 )
 from nextpick.runtime.agenda import Agenda, push
 from nextpick.runtime.arrays import Ints
-from nextpick.runtime.jit import kernel
+from nextpick.runtime.jit import inline
 
 
-@kernel
+@inline
 def or_opt_move(
     space: Space, tour: Tour, cuts: Ints, agenda: Agenda, a: int, direction: int
 ) -> float:

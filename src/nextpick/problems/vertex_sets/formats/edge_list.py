@@ -1,6 +1,5 @@
 """Graphs as an edge to a row. Further columns describe the edges, and are passed over."""
 
-import unicodedata
 from itertools import islice
 
 import numpy as np
@@ -126,19 +125,12 @@ def check_names(graph: GraphFile) -> None:
         or not all(is_number(names[end]) and "." in names[end] for end in graph.edges[:, 1]),
         "its numbers look like coordinates or weights; say --holds edges if they name vertices",
     )
-    spellings: dict[str, str] = {}
     for name in names:
         if name[0] in "([" and name[-1].isdigit() and not set(name) & set(")]"):
             raise InputError(
                 f"{name!r} opens a bracket; remove the brackets, or name the --delimiter"
             )
-        plain = unicodedata.normalize("NFKC", name).casefold().removesuffix(".")
-        # Short names may well differ in nothing but case.
-        if len(plain) > 2 and (other := spellings.setdefault(plain, name)) != name:
-            raise InputError(
-                f"{other!r} and {name!r} may be one vertex; spell them alike, "
-                "or say --holds edges if they are two"
-            )
+    pairs.check_spellings(names, "vertex", "--holds edges")
 
 
 def check_first_row(graph: GraphFile) -> None:
