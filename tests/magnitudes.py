@@ -181,6 +181,7 @@ WAYS = {
     "tours, auto": lambda seed: outcome(tour_case(seed), "auto"),
     "tours, exact": lambda seed: outcome(tour_case(seed), "exact"),
     "tours, branch and cut alone": lambda seed: outcome(tour_case(seed), ProofAlone()),
+    "tours, the Held-Karp bound alone": lambda seed: outcome(tour_case(seed), "plain", gap=0),
     "graphs, exact": lambda seed: outcome(graph_case(seed), "exact"),
     "graphs, rules and the clique bound": _graph_way("auto", "settle_components"),
     "graphs, components alone": _graph_way("auto", "apply_rules"),

@@ -28,6 +28,9 @@ def solve(
     problem: options.Problem = None,
     method: options.Method = "auto",
     time_limit: options.TimeLimit = None,
+    gap: Annotated[
+        str | None, Option(help="Stop once proved this close, as in 1%. 0 gives the closest bound.")
+    ] = None,
     seed: options.Seed = 0,
     threads: options.Threads = None,
     as_json: options.Json = False,
@@ -76,7 +79,7 @@ def solve(
 ) -> None:
     """Solve the instance in a file. Ctrl-C or SIGTERM keeps the best solution so far."""
     import nextpick
-    from nextpick.cli.solve_options import adjusted, initial_solution
+    from nextpick.cli.solve_options import adjusted, initial_solution, share_of
     from nextpick.cli.solve_pictures import Pictures
     from nextpick.core.document import TableOptions
     from nextpick.formats.reading import read_with_origin, summarise
@@ -85,6 +88,7 @@ def solve(
     # The heatmap can use a model even where the method has none.
     solver = None if plot_heatmap and method not in ("greedy", "beam", "rebuild") else model
     chosen = options.chosen_method(context.params | {"model": solver})
+    share = share_of(gap)
     table = TableOptions(
         columns=None if columns is None else columns.split(","),
         name_column=name_column,
@@ -118,7 +122,7 @@ def solve(
         with progress_bar(time_limit) as show:
             try:
                 result = nextpick.solve(
-                    instance, chosen, time_limit, seed, threads, first, device, _Watch(show)
+                    instance, chosen, time_limit, seed, threads, first, device, _Watch(show), share
                 )
             except nextpick.Interrupted as interruption:
                 result = interruption.result
@@ -143,10 +147,14 @@ class _Watch:
         self._announced = False
 
     def __call__(self, progress: "Progress") -> None:
+        from nextpick.core.result import describe_gap
+
         if progress.stage == "compiling" and not self._announced:
             self._announced = True
             note("Compiling for this machine. It happens once, outside the time limit.")
         objective = "" if progress.objective is None else f" {progress.objective:,.8g}"
+        if gap := describe_gap(progress.objective, progress.bound):
+            objective += f", {gap}"
         self._show(progress.stage + objective, progress.seconds)
 
 

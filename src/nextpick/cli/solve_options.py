@@ -1,5 +1,6 @@
 """The options of ``nextpick solve`` whose meaning belongs to the instance's problem."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -61,3 +62,15 @@ def initial_solution(path: Path | None, instance: Problem) -> Solution | None:
     readable = toolkit_for(instance.kind).formats.read_solution is not None
     require(readable, "--initial is for tours")
     return read_solution(path, instance)
+
+
+def share_of(gap: str | None) -> float | None:
+    """What ``--gap`` gives, as in ``1%`` or ``0.01``."""
+    if gap is None:
+        return None
+    try:
+        share = float(gap.removesuffix("%")) / (100 if gap.endswith("%") else 1)
+    except ValueError:
+        share = math.nan
+    require(0 <= share < 1, f"--gap must be like 1% or 0.01, and below 100%, not {gap!r}")
+    return share

@@ -22,6 +22,7 @@ class _Clock:
     pauses: int = 0
     interrupted: bool = False
     ran_out: bool = False
+    satisfied: bool = False
     lock: threading.RLock = field(default_factory=threading.RLock)
 
 
@@ -39,6 +40,14 @@ class Budget:
     def interrupt(self) -> None:
         """Expire at once, with the parent and every child."""
         self._clock.interrupted = True
+
+    @property
+    def satisfied(self) -> bool:
+        return self._clock.satisfied
+
+    def satisfy(self) -> None:
+        """Expire likewise, because the solution is as good as the user has asked for."""
+        self._clock.satisfied = True
 
     @property
     def ran_out(self) -> bool:
@@ -64,7 +73,7 @@ class Budget:
         if self.left == 0:
             self.run_out()
             return True
-        return self.interrupted
+        return self._clock.interrupted or self._clock.satisfied
 
     def child(self, share: float = 1.0, reserve: float = 0.0) -> Self:
         """A budget on the same clock, for a share of the time left less ``reserve`` seconds."""

@@ -9,6 +9,7 @@ import numpy as np
 from nextpick.core.budget import Budget
 from nextpick.core.form import Instance, StandardForm
 from nextpick.core.problem import Solution
+from nextpick.core.result import proved_gap
 from nextpick.runtime.arrays import Floats
 from nextpick.runtime.rounding import exact_sum, rounded_sum
 
@@ -19,7 +20,11 @@ CLOSE = 1e-6
 class Incumbent(Generic[Instance]):
     """Any thread may offer it solutions and bounds, in the standard form's terms."""
 
-    def __init__(self, form: StandardForm[Instance], budget: Budget) -> None:
+    def __init__(
+        self, form: StandardForm[Instance], budget: Budget, gap: float | None = None
+    ) -> None:
+        self.wanted_gap = gap
+        """Once a solution is proved to be within this, the budget expires."""
         self.instance = form.instance
         self.original = form.original
         """The user's instance, of which ``instance`` is the standard form."""
@@ -88,6 +93,7 @@ class Incumbent(Generic[Instance]):
             if self._bound is None or self._improves(self._bound, bound):
                 self._bound = bound
                 self._compare_with_bound()
+                self._compare_with_wanted()
 
     def certify(self, solution: Solution, slack: float = 0.0) -> None:
         """Offer a solution, which no other is proved to beat by more than ``slack``.
@@ -126,6 +132,14 @@ class Incumbent(Generic[Instance]):
             last = self._trace[-1][1] if self._trace else None
             if objective < self.ceiling and self._improves(objective, last):
                 self._trace.append((self._clock.elapsed, objective))
+                self._compare_with_wanted()
+
+    def _compare_with_wanted(self) -> None:
+        """The trace may be ahead of the best solution, but a search that expires offers its own."""
+        if self.wanted_gap and self._trace:
+            gap = proved_gap(self._trace[-1][1], self._bound)
+            if gap is not None and gap <= (1 - CLOSE) * self.wanted_gap:
+                self._clock.satisfy()
 
 
 def _are_close(one: float, other: float | None) -> bool:

@@ -1,6 +1,7 @@
 """One solve in progress: its budget, its best solution and its log of stages."""
 
 import math
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, Self, TypeVar
@@ -33,13 +34,18 @@ class Run(Incumbent[Instance]):
         threads: int = 1,
         device: str = "cpu",
         progress: Callable[[Progress], None] | None = None,
+        gap: float | None = None,
     ) -> None:
-        super().__init__(form, budget)
+        super().__init__(form, budget, gap)
         self.budget = budget
         """That of the running step. See ``within``."""
         self.rng = np.random.default_rng(seed)
         self.threads = threads
+        self.cores = threading.Semaphore(threads)
+        """Each task on another thread holds one of these, so that no more than ``threads`` work."""
         self.device = device
+        self.bounded = False
+        """Whether the toolkit's ``bound`` has been set to work."""
         self._made: dict[object, Any] = {}
         self._progress = progress
         self._reported = -math.inf
@@ -119,14 +125,14 @@ class Run(Incumbent[Instance]):
     def _tell(self, stage: str) -> None:
         if self._progress is not None:
             objective = self._trace[-1][1] if self._trace else None
-            self._progress(Progress(stage, self.budget.elapsed, objective))
+            self._progress(Progress(stage, self.budget.elapsed, objective, self.bound))
 
     def _status(self) -> Status:
         if self.budget.interrupted:
             return "interrupted"
         if self.proved:
             return "optimal"
-        return "time_limit" if self.budget.ran_out else "finished"
+        return "time_limit" if self.budget.ran_out and not self.budget.satisfied else "finished"
 
     def _failure(self) -> BaseException:
         if self.budget.interrupted:

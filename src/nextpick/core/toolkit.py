@@ -7,6 +7,7 @@ from typing import Any, Generic
 
 import numpy as np
 
+from nextpick.core.budget import Budget
 from nextpick.core.errors import InputError
 from nextpick.core.form import Instance, StandardForm, as_it_is
 from nextpick.core.formats import Formats, Options, Plots
@@ -30,6 +31,17 @@ class Proof(Generic[Instance]):
     """The largest size that ``prove`` takes."""
     size: Callable[[Run[Instance]], int] = attrgetter("instance.size")
     """The size that is left to prove after any reductions."""
+
+
+@dataclass(frozen=True)
+class Bound(Generic[Instance]):
+    """A bound on the optimum that does not need a proof."""
+
+    prepare: Callable[[Run[Instance]], Callable[[bool, Budget], None]]
+    """For a run that has a solution, return the work. That is told whether the closest bound is
+    wanted, and calls ``run.tighten``. It may run beside the search, so it changes nothing else."""
+    is_cheap: Callable[[Instance], bool] = lambda instance: True
+    """Whether it takes about a tenth or less of a search that has no limit."""
 
 
 @dataclass(frozen=True)
@@ -95,6 +107,7 @@ class Toolkit(Generic[Instance]):
     all of their kernels. A method's first use compiles by solving them."""
     large_sample: Callable[[np.random.Generator], Instance] | None = None
     """One for the shortcuts that are taken only when a large instance is out of time."""
+    bound: Bound[Instance] | None = None
 
     def start(self, run: Run[Instance]) -> None:
         """Give the run a first solution, by the search if there is no construction."""
@@ -102,6 +115,9 @@ class Toolkit(Generic[Instance]):
             self.search(run, False)
         else:
             self.construct(run)
+
+    def has_cheap_bound(self, instance: Instance) -> bool:
+        return self.bound is not None and self.bound.is_cheap(instance)
 
     @property
     def learned(self) -> Learning[Instance]:

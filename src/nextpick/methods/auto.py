@@ -5,6 +5,8 @@ from typing import Any
 
 from nextpick.core.registry import toolkit_for
 from nextpick.core.run import Run
+from nextpick.core.toolkit import Toolkit
+from nextpick.methods.bounding import is_affordable, with_bound
 from nextpick.methods.exact import Exact
 from nextpick.methods.method import Rehearsal
 
@@ -24,15 +26,20 @@ class Auto:
         return Rehearsal([Auto(), Exact()])  # It tries a proof only under a limit.
 
     def run(self, run: Run[Any]) -> None:
-        toolkit, size = toolkit_for(run.instance.kind), run.instance.size
-        limited = run.budget.time_limit is not None
+        toolkit, started = toolkit_for(run.instance.kind), run.budget.elapsed
         if toolkit.construct is not None:
             toolkit.construct(run)
-        proof = toolkit.proof if size <= PROOF_SIZE else None
-        if proof is not None or not limited:
-            toolkit.search(run, False)
-        if proof is not None and limited and run.budget.left > PROOF_SECONDS and not run.over:
-            with run.stage("proof"), run.within(PROOF_SHARE):
-                proof.prove(run)
-        if limited:
-            toolkit.search(run, True)
+        with with_bound(run, is_affordable(run, run.budget.elapsed - started)):
+            _search(run, toolkit)
+
+
+def _search(run: Run[Any], toolkit: Toolkit[Any]) -> None:
+    limited = run.budget.time_limit is not None
+    proof = toolkit.proof if run.instance.size <= PROOF_SIZE else None
+    if proof is not None or not limited:
+        toolkit.search(run, False)
+    if proof is not None and limited and run.budget.left > PROOF_SECONDS and not run.over:
+        with run.stage("proof"), run.within(PROOF_SHARE):
+            proof.prove(run)
+    if limited:
+        toolkit.search(run, True)

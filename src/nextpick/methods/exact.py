@@ -8,6 +8,7 @@ from nextpick.core.registry import toolkit_for
 from nextpick.core.run import Run
 from nextpick.core.settings import require
 from nextpick.core.toolkit import Proof
+from nextpick.methods.bounding import with_bound
 from nextpick.methods.method import Rehearsal
 
 # Under a limit, a first try at a proof gets this share of the time, and more search the next.
@@ -19,7 +20,7 @@ class Exact:
     """A proved optimum or, at the time limit, the best solution found and a bound.
 
     An instance that is too large for a proof, even once reduced, needs a time limit, and gets
-    search alone.
+    search and a bound.
     """
 
     @staticmethod
@@ -39,9 +40,11 @@ class Exact:
         if run.best is None:
             toolkit.start(run)
         if not provable:
-            toolkit.search(run, True)
+            with with_bound(run, True, closest=True):
+                toolkit.search(run, True)
             return
-        with run.within(0.5):
+        # Under a limit, the proof may end before it has a bound of its own.
+        with run.within(0.5), with_bound(run, limited and toolkit.has_cheap_bound(run.instance)):
             toolkit.search(run, False)
         if limited:
             with run.within(FIRST_PROOF_SHARE):

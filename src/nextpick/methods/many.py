@@ -43,19 +43,19 @@ class Trial:
     seed: int = 0
     threads: int = 1
     device: str = "cpu"
+    gap: float | None = None
 
     def __post_init__(self) -> None:
         self.chosen()
 
     def chosen(self) -> Method:
         """The method itself, even if it was given by name."""
-        return checked_method(self.method, self.time_limit, self.seed, self.threads)
+        return checked_method(self.method, self.time_limit, self.seed, self.threads, self.gap)
 
     def __call__(self, task: Task) -> Result:
         instance, initial = task
-        return solve(
-            instance, self.method, self.time_limit, self.seed, self.threads, initial, self.device
-        )
+        settings = self.time_limit, self.seed, self.threads
+        return solve(instance, self.method, *settings, initial, self.device, gap=self.gap)
 
 
 def solve_many(
@@ -69,6 +69,7 @@ def solve_many(
     progress: Callable[[int], None] | None = None,
     executor: Executor | None = None,
     journal: str | os.PathLike[str] | None = None,
+    gap: float | None = None,
 ) -> list[Result]:
     """What ``solve`` gives for each instance, in order. The arguments below differ from its.
 
@@ -84,7 +85,7 @@ def solve_many(
         BatchInterrupted: On Ctrl-C. It carries the results so far.
     """
     require(not isinstance(instances, Problem), "solve_many takes several instances; use solve")
-    trial, problems = Trial(method, time_limit, seed, threads, device), list(instances)
+    trial, problems = Trial(method, time_limit, seed, threads, device, gap), list(instances)
     starts = [None] * len(problems) if initial is None else list(initial)
     require(len(starts) == len(problems), "initial must hold a solution or None for each instance")
     tasks = list(zip(problems, starts, strict=True))
@@ -133,6 +134,7 @@ def _keys(trial: Trial, tasks: Sequence[Task]) -> list[str]:
     """What each task's result is filed under. What is no instance will fail, and needs none."""
     method, limit = trial.chosen(), math.inf if trial.time_limit is None else trial.time_limit
     options = digest(method, *weights_of(method), limit, trial.seed, trial.threads, trial.device)
+    options = options if trial.gap is None else digest(options, trial.gap)
     return [
         digest(options, instance.kind, instance.to_record(), _listed(initial))
         if isinstance(instance, Problem)
@@ -146,7 +148,7 @@ def _find(
 ) -> list[Result | None]:
     found = [kept.find(key, instance) for key, (instance, _) in zip(keys, tasks, strict=True)]
     # Version 0.1.0's keys are slow to compute, so they are tried only where there are some.
-    if all(len(key) != KEY_LENGTH for key in kept.keys):
+    if trial.gap is not None or all(len(key) != KEY_LENGTH for key in kept.keys):
         return found
     options = released_options(trial, weights_of(trial.method))
     for index, (instance, initial) in enumerate(tasks):

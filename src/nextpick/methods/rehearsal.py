@@ -51,7 +51,8 @@ def rehearse(kind: str, method: Any) -> None:
 
 
 def _try(method: Method, instance: Problem, budget: Budget) -> None:
-    method.run(Run(toolkit_for(instance.kind).standard_form(instance), budget))
+    # Any gap brings in the bound. This one is too small to end the run early.
+    method.run(Run(toolkit_for(instance.kind).standard_form(instance), budget, gap=1e-300))
     if budget.interrupted:
         raise KeyboardInterrupt
 

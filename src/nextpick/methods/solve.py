@@ -17,6 +17,8 @@ from nextpick.core.registry import METHODS, toolkit_for
 from nextpick.core.result import Progress, Result
 from nextpick.core.run import Run
 from nextpick.core.settings import require
+from nextpick.methods.auto import Auto
+from nextpick.methods.bounding import with_bound
 from nextpick.methods.method import Method
 from nextpick.methods.rehearsal import rehearse_once
 
@@ -30,6 +32,7 @@ def solve(
     initial: ArrayLike | None = None,
     device: str = "cpu",
     progress: Callable[[Progress], None] | None = None,
+    gap: float | None = None,
 ) -> Result:
     """Solve an instance, and return a solution that has been checked.
 
@@ -44,6 +47,8 @@ def solve(
         initial: A solution to start from. The result is never worse.
         device: Where a network runs: ``"cpu"`` or ``"cuda"``.
         progress: Called several times a second.
+        gap: Stop once the solution is proved to be within this share of the optimum, such as 0.01.
+            The run does not go on longer for it. 0 asks for the closest bound.
 
     Raises:
         InputError: An argument cannot be used.
@@ -54,7 +59,7 @@ def solve(
         given = type(instance).__name__
         raise InputError(f"instance must be a TSP, MIS, MVC or other Problem, not {given}")
     threads = available_cores() if threads is None else threads
-    method = checked_method(method, time_limit, seed, threads)
+    method = checked_method(method, time_limit, seed, threads, gap)
 
     budget = Budget(None if time_limit == math.inf else time_limit)
 
@@ -64,12 +69,16 @@ def solve(
 
     with timed_by(budget, announce_compiling):
         form = toolkit_for(instance.kind).standard_form(instance)
-        run = Run(form, budget, seed, threads, device, progress)
+        run = Run(form, budget, seed, threads, device, progress, gap)
         try:
             rehearse_once(instance.kind, type(method))
+            if gap is not None:
+                rehearse_once(instance.kind, Auto)
             if initial is not None:
                 run.offer(form.lower(instance.check(initial)))
             method.run(run)
+            with with_bound(run, affordable=False):  # For a method that finds none by itself.
+                pass
             if not budget.interrupted:
                 return run.result()
         except KeyboardInterrupt:
@@ -80,7 +89,11 @@ def solve(
 
 
 def checked_method(
-    method: Method | str, time_limit: float | None, seed: int, threads: int
+    method: Method | str,
+    time_limit: float | None,
+    seed: int,
+    threads: int,
+    gap: float | None = None,
 ) -> Method:
     """The method, once it and its options are found usable."""
     method = named_method(method, {}) if isinstance(method, str) else method
@@ -88,6 +101,8 @@ def checked_method(
         raise InputError(f"{method} is not a method")
     if time_limit is not None and not (isinstance(time_limit, Real) and time_limit >= 0):
         raise InputError(f"the time limit must be zero or more seconds, not {time_limit!r}")
+    if gap is not None and not (isinstance(gap, Real) and 0 <= gap < 1):
+        raise InputError(f"the gap must be a share from 0 and below 1, such as 0.01, not {gap!r}")
     require(isinstance(seed, Integral) and seed >= 0, "seed must be a whole number from 0")
     require(isinstance(threads, Integral) and threads >= 1, "threads must be at least 1")
     return method

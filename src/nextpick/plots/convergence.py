@@ -2,7 +2,7 @@
 
 from matplotlib.axes import Axes
 
-from nextpick.core.result import Result
+from nextpick.core.result import Result, describe_gap
 from nextpick.plots.pictures import new_axes
 
 
@@ -18,5 +18,16 @@ def plot_convergence(result: Result, axes: Axes | None = None) -> Axes:
     [line] = axes.step(seconds, objectives, where="post")
     if result.bound is not None:
         axes.axhline(result.bound, linestyle=":", color=line.get_color())
+    if result.bound is not None and (gap := describe_gap(result.objective, result.bound)):
+        above = result.objective > result.bound
+        axes.annotate(
+            f"bound: {gap}",
+            (0, result.bound),
+            (4, 3 if above else -3),
+            xycoords=axes.get_yaxis_transform(),
+            textcoords="offset points",
+            va="bottom" if above else "top",
+            color=line.get_color(),
+        )
     axes.set(xscale="log", xlabel="seconds", ylabel="objective")
     return axes

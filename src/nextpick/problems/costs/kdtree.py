@@ -100,6 +100,11 @@ def _partition(tree: Tree, first: int, last: int, middle: int, axis: int) -> Non
             last = right
 
 
+@inline
+def is_leaf(tree: Tree, node: int) -> bool:
+    return tree.spans[node, 1] - tree.spans[node, 0] <= LEAF_SIZE
+
+
 @kernel
 def query(tree: Tree, index: int, excluded: int, quadrants: bool, found: Found) -> None:
     """Fill ``found`` for the point ``order[index]``, with -1 where there is no answer.
@@ -113,7 +118,7 @@ def query(tree: Tree, index: int, excluded: int, quadrants: bool, found: Found) 
         found.squares[slot] = np.inf if quadrants or slot < nearest else 0.0
     point, spans, stack = tree.order[index], tree.spans, tree.stack
     node = 1
-    while spans[node, 1] - spans[node, 0] > LEAF_SIZE:
+    while not is_leaf(tree, node):
         node = 2 * node + (index >= spans[2 * node, 1])
     stack[0], depth, cells = node, 1, 0
     while depth or node > 1:
@@ -125,7 +130,7 @@ def query(tree: Tree, index: int, excluded: int, quadrants: bool, found: Found) 
         if not _may_improve(tree, visited, point, found, cells < MOST_QUADRANT_CELLS):
             continue
         cells += 1
-        if spans[visited, 1] - spans[visited, 0] <= LEAF_SIZE:
+        if is_leaf(tree, visited):
             for other in tree.order[spans[visited, 0] : spans[visited, 1]]:
                 if other != point and other != excluded:
                     _consider(tree.points, point, other, found)

@@ -126,11 +126,21 @@ class TSP(Problem):
         other = copy.copy(self)
         other.size, other.labels, other.source = len(cities), range(len(cities)), None
         other.metric = self.metric.select(cities)
-        other.points = None if self.points is None else self.points[cities]
+        # A path's hub comes last, and has no point of its own.
+        other.points = None if self.points is None else self.points.take(cities, 0, mode="clip")
         other.geometry = None if self.geometry is None else self.geometry[cities]
         other.fixed_edges = np.sort(fixed_edges, axis=1) if self.symmetric else fixed_edges
         other.closed, other.start, other.end = True, None, None
         return other
+
+    def fixed_among(self, cities: Ints) -> Ints:
+        """The fixed edges between these cities, renumbered in their order."""
+        if not len(self.fixed_edges):
+            return self.fixed_edges
+        numbers = np.full(self.size, -1)
+        numbers[cities] = np.arange(len(cities))
+        fixed = numbers[self.fixed_edges]
+        return fixed[(fixed >= 0).all(axis=1)]
 
     @cached_property
     def geometry(self) -> Floats | None:

@@ -23,7 +23,7 @@ from nextpick.problems.tsp.eax.evolution import (
 )
 from nextpick.problems.tsp.instance import TSP
 from nextpick.problems.tsp.local_search.driving import improve_whole, whole_space
-from nextpick.problems.tsp.reduced_costs import reduce_costs
+from nextpick.problems.tsp.reduced_costs import reduce_if_worthwhile
 from nextpick.problems.tsp.stretches import kick_stretches, recombine_stretches
 
 # Up to this size, kicks alone nearly always find the optimum.
@@ -68,8 +68,7 @@ def search(run: Run[TSP], persist: bool) -> None:
         run.certify(run.best)
     spatial = run.instance.geometry is not None
     evolves = size > (KICKS_ONLY_LIMIT if symmetric else ASYMMETRIC_KICKS_ONLY_LIMIT)
-    if not spatial and (evolves or not symmetric) and not run.over:
-        run.once(reduce_costs)
+    reduce_if_worthwhile(run)
     run.once(_avoid_prohibitive_edges)
     if size > WHOLE_TOUR_LIMIT and spatial:
         _search_stretches(run, persist)

@@ -15,7 +15,7 @@ from nextpick.core.run import Run
 from nextpick.problems.costs.cheapest import cheapest_edges
 from nextpick.problems.costs.graph import NONE
 from nextpick.problems.costs.metrics import NO_HUB, Metric, distances
-from nextpick.problems.tsp.bounds.ascent import ascend, step_sizes
+from nextpick.problems.tsp.bounds.ascent import ascend, spacings_of, step_sizes
 from nextpick.problems.tsp.bounds.assignment import Assignment, assign
 from nextpick.problems.tsp.bounds.dendrogram import dendrogram_of
 from nextpick.problems.tsp.bounds.edge_set import EdgeSet
@@ -36,16 +36,25 @@ FEASIBILITY_SHARE = 0.8
 SETUPS_PER_ROUND, TIMED_SIZE = 30, 20_000
 # The ascent is for more cities than this. Its rounds are parted by passes over all edges.
 FEW_CITIES, STEPS, ROUNDS = 20, 200, 3
-# Its graph starts with so many edges at each city, and each pass adds up to so many.
+# Up to this size, the search finds a symmetric optimum sooner without either.
+FEW_SYMMETRIC_CITIES = 120
+# The ascent's graph starts with so many edges at each city, and each pass adds up to so many.
 FIRST_EDGES, ADDED_EDGES = 7, 3
 SYMMETRIC_CANDIDATES, ASYMMETRIC_CANDIDATES = 8, 14
-SPACING_EDGES = 5
 # Where more cities than this share are assigned in pairs, the costs are too nearly symmetric for
 # the assignment's bound to be close.
 MOST_PAIRED = 0.1
 
 
-def reduce_costs(run: Run[TSP]) -> None:
+def reduce_if_worthwhile(run: Run[TSP]) -> None:
+    """Reduce the costs once, unless there is geometry, or they are symmetric and few."""
+    instance = run.instance
+    small = instance.symmetric and instance.size <= FEW_SYMMETRIC_CITIES
+    if instance.geometry is None and not small and not run.over:
+        run.once(_reduce_costs)
+
+
+def _reduce_costs(run: Run[TSP]) -> None:
     """Replace the run's candidates, and give them potentials.
 
     A matrix also gets the assignment's bound and, if it is asymmetric, the tours made from that.
@@ -92,16 +101,15 @@ def _ascend(run: Run[TSP], priced: EdgeSet, source: Metric, potentials: Floats) 
     instance, budget, candidates = run.instance, run.budget, run.once(Candidates)
     assert run.best is not None
     near = cheapest_edges(priced.as_metric()._replace(potentials=potentials), FIRST_EDGES)
-    spacings = _spacings(priced.metric, near[:, :SPACING_EDGES], potentials)
+    spacings = spacings_of(priced.metric, near, potentials)
     edges = EdgeSet(instance, priced.metric, run.best)
     edges.add_lists(near)
     tree = new_one_tree(edges)
     find_one_tree(tree, potentials)
     width = SYMMETRIC_CANDIDATES if instance.symmetric else ASYMMETRIC_CANDIDATES
     for steps in (*np.array_split(step_sizes(STEPS), ROUNDS), None):
-        near = _alpha_nearest(
-            edges.for_pricing(source, potentials), tree, potentials, width, budget
-        )
+        reduced = source._replace(potentials=edges.for_pricing(potentials))
+        near = _alpha_nearest(reduced, tree, potentials, width, budget)
         if budget.expired():
             return
         candidates.adopt(near, potentials)
@@ -109,16 +117,6 @@ def _ascend(run: Run[TSP], priced: EdgeSet, source: Metric, potentials: Floats) 
             edges.add_lists(near[:, :ADDED_EDGES])
             tree = new_one_tree(edges)
             potentials = ascend(tree, potentials, spacings, steps, budget.child(ROUND_SHARE))
-
-
-def _spacings(metric: Metric, near: Ints, potentials: Floats) -> Floats:
-    """Return the spread of the reduced costs of each city's ``near`` edges, cheapest first."""
-    cities = np.arange(len(near))[:, None]
-    costs = distances(metric, cities, near)
-    usable = (near != cities) & (costs < metric.cap)
-    costs += potentials[near, 1]
-    spreads = costs.max(axis=1, where=usable, initial=-np.inf) - costs[:, 0]
-    return np.where(spreads > 0, spreads, np.median(np.maximum(spreads, 0)))
 
 
 def _alpha_nearest(

@@ -6,9 +6,10 @@ from typing import Any
 from nextpick.core.formats import ANY_SUFFIX, Formats, Plots, lazy
 from nextpick.core.loading import loading
 from nextpick.core.run import Run
-from nextpick.core.toolkit import Learning, Proof, Toolkit
+from nextpick.core.toolkit import Bound, Learning, Proof, Toolkit
 from nextpick.problems.costs.metrics import NO_HUB
 from nextpick.problems.tsp import generators, pipeline
+from nextpick.problems.tsp.bounds import held_karp
 from nextpick.problems.tsp.construction.first_tour import construct
 from nextpick.problems.tsp.construction.partial import FEW_CITIES, RULES, PartialTours
 from nextpick.problems.tsp.instance import TSP
@@ -96,5 +97,6 @@ TOURS = Toolkit(
     ),
     construct=construct,
     search=pipeline.search,
+    bound=Bound(held_karp.prepare, held_karp.is_cheap),
     proof=Proof(_prove, size_limit=3_000),
 )

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nextpick.core.budget import Budget
+from nextpick.problems.costs.metrics import Metric, distances
 from nextpick.problems.tsp.bounds.dendrogram import dendrogram_of
 from nextpick.problems.tsp.bounds.one_tree import HEAD, TAIL, OneTree, find_one_tree
 from nextpick.runtime.arrays import Floats, Ints
@@ -26,6 +27,8 @@ DEGREE, IMBALANCE = range(2)
 CITY_STEPS, CLUSTER_STEPS = (0.5, 0.35), (0.15, 1.1)
 # The steps fall geometrically to this share of the first.
 LAST_STEP = 0.016
+# In space, the spacing is this share of the distance to the last of so many neighbours.
+SPACING_EDGES, SPATIAL_SPACING = 5, 0.5
 
 
 class Ascent(NamedTuple):
@@ -44,8 +47,22 @@ class Ascent(NamedTuple):
     """``(nodes, 2)`` scratch space."""
 
 
-def step_sizes(count: int) -> Floats:
-    return np.geomspace(1, LAST_STEP, count)
+def step_sizes(count: int, last: float = LAST_STEP) -> Floats:
+    return np.geomspace(1, last, count)
+
+
+def spacings_of(metric: Metric, near: Ints, potentials: Floats) -> Floats:
+    """Return each city's typical distance, from its ``near`` edges.
+
+    A matrix may have a constant in all costs, so there it is the spread of their reduced costs.
+    """
+    cities = np.arange(len(near))[:, None]
+    costs = distances(metric, cities, near)
+    usable = (near != cities) & (costs < metric.cap)
+    costs = np.sort(np.where(usable, costs + potentials[near, 1], np.inf))[:, :SPACING_EDGES]
+    highest = costs.max(axis=1, where=costs < np.inf, initial=-np.inf)
+    spreads = highest * SPATIAL_SPACING if metric.spatial else highest - costs[:, 0]
+    return np.where(spreads > 0, spreads, np.median(np.maximum(spreads, 0)))
 
 
 def ascend(

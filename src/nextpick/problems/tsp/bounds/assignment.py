@@ -54,7 +54,8 @@ def assign(edges: EdgeSet, source: Metric, budget: Budget) -> Assignment:
         paths = new_paths(graph, mates, potentials)
         for piece in budget.slices(len(tails)):
             augment(graph, paths, successors, tails[piece.start : piece.stop])
-        near = cheapest_edges(edges.for_pricing(source, potentials), PRICED_EDGES, budget=budget)
+        reduced = source._replace(potentials=edges.for_pricing(potentials))
+        near = cheapest_edges(reduced, PRICED_EDGES, budget=budget)
         if budget.expired():
             break
         edges.add_lists(near)

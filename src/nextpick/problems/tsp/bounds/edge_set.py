@@ -18,9 +18,11 @@ class EdgeSet:
         instance: Gives the fixed edges.
         metric: The costs.
         tour: Any tour that has the fixed edges.
+        halved: Whether symmetric costs have each edge only from its lower city.
     """
 
-    def __init__(self, instance: TSP, metric: Metric, tour: Ints) -> None:
+    def __init__(self, instance: TSP, metric: Metric, tour: Ints, halved: bool = False) -> None:
+        self._halved = halved and instance.symmetric
         self.metric, self.symmetric, self.size = metric, instance.symmetric, instance.size
         self.fixed = instance.fixed_edges
         self.successors, self.predecessors = np.full((2, self.size), NONE)
@@ -45,22 +47,32 @@ class EdgeSet:
         listed = of_edges(self.size, self.tails, self.heads, self.costs)
         return listed._replace(hub=self.metric.hub)
 
-    def for_pricing(self, metric: Metric, potentials: Floats) -> Metric:
-        """Return a metric with the potentials, in which no edge enters where a fixed one does."""
-        free = self.predecessors == NONE
-        return metric._replace(potentials=np.where(free[:, None], potentials, np.inf))
+    def for_pricing(self, potentials: Floats) -> Floats:
+        """Return a copy of the potentials under which no edge enters where a fixed one does."""
+        barred = potentials.copy()
+        barred[self.predecessors != NONE, 1] = np.inf
+        return barred
 
-    def add(self, tails: Ints, heads: Ints) -> None:
-        """Add the edge from each tail to its head. The two arrays broadcast together."""
+    def add(self, tails: Ints, heads: Ints) -> bool:
+        """Add the edge from each tail to its head, and return whether any is new.
+
+        The two arrays broadcast together.
+        """
         tails, heads = (ends.ravel() for ends in np.broadcast_arrays(tails, heads))
         free = (self.successors[tails] == NONE) & (self.predecessors[heads] == NONE)
         usable = (free & (tails != heads)) | (self.successors[tails] == heads)
-        keys = [self.keys, (tails * self.size + heads)[usable]]
-        keys += [(heads * self.size + tails)[usable]] * self.symmetric
-        ordered = np.sort(np.concatenate(keys))
+        there, back = (tails * self.size + heads)[usable], (heads * self.size + tails)[usable]
+        keys = [np.minimum(there, back)] if self._halved else [there, back][: 1 + self.symmetric]
+        if len(there) < self.size and len(self.keys) and self._holds(np.concatenate(keys)):
+            return False
+        ordered, count = np.sort(np.concatenate([self.keys, *keys])), len(self.keys)
         self.keys = ordered[np.diff(ordered, prepend=-1) > 0]
         self.tails, self.heads = np.divmod(self.keys, self.size)
         self.costs = distances(self.metric, self.tails, self.heads)
+        return len(self.keys) > count
+
+    def _holds(self, keys: Ints) -> bool:
+        return bool((self.keys.take(np.searchsorted(self.keys, keys), mode="clip") == keys).all())
 
     def add_lists(self, near: Ints) -> None:
         """Add the edges from each city to those in its row."""

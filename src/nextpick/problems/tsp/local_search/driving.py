@@ -58,25 +58,15 @@ def whole_space(
     instance, candidates = run.instance, run.once(Candidates)
     near = candidates.along(tour, run.budget, width)
     along = (metric or capped_by_best(run))._replace(potentials=candidates.potentials).select(tour)
-    return new_space(along, instance.symmetric, near, _fixed_among(instance, tour))
+    return new_space(along, instance.symmetric, near, instance.fixed_among(tour))
 
 
 def stretch_space(run: Run[TSP], cities: Ints, width: int = CANDIDATES) -> Space:
     """Return the search space of a stretch, renumbered along it, with a fixed edge end to end."""
     instance = run.instance
     near = find_candidates(instance, cities, width, run.budget)
-    fixed = np.vstack([_fixed_among(instance, cities), [0, len(cities) - 1]])
+    fixed = np.vstack([instance.fixed_among(cities), [0, len(cities) - 1]])
     return new_space(capped_by_best(run).select(cities), instance.symmetric, near, fixed)
-
-
-def _fixed_among(instance: TSP, cities: Ints) -> Ints:
-    """Return the fixed edges between these cities, renumbered in their order."""
-    if not len(instance.fixed_edges):
-        return instance.fixed_edges
-    numbers = np.full(instance.size, -1)
-    numbers[cities] = np.arange(len(cities))
-    fixed = numbers[instance.fixed_edges]
-    return fixed[(fixed >= 0).all(axis=1)]
 
 
 def improve(
