@@ -17,12 +17,13 @@ from nextpick.problems.tsp.construction.first_tour import construct
 from nextpick.problems.tsp.construction.partial import PartialTours
 from nextpick.problems.tsp.eax.evolution import CANDIDATES, Evolution, Workers
 from nextpick.problems.tsp.eax.population import set_member
-from nextpick.problems.tsp.local_search.driving import improve_whole, whole_space
+from nextpick.problems.tsp.local_search.driving import iterate, whole_space
 from nextpick.problems.tsp.local_search.iterated import descend, new_search
 from nextpick.problems.tsp.local_search.space import cheapest_first, space_of
 from nextpick.problems.tsp.mslc.heat import heatmap_of
 from nextpick.problems.tsp.mslc.heatmaps import hottest
-from nextpick.problems.tsp.pipeline import LONGEST
+from nextpick.problems.tsp.recombination import LONGEST
+from nextpick.problems.tsp.regions import improve_regions
 
 SMALL = "tsp-small"
 HOTTEST, CONFIDENT, NOISE, REBUILDING = 6, 0.995, 1.5, 0.2
@@ -33,7 +34,7 @@ TRIALS = ((1000, 32, 0.25), (10_000, 4, 2.5))
 def evolve(run: Run, cities: np.ndarray, evolution: Evolution) -> None:
     evolution.evolve(LONGEST)
     run.offer(cities[evolution.best])
-    improve_whole(run, 2**62)
+    improve_regions(run, lambda *part: iterate(run, np.inf, *part), 6, run.instance.size)
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,7 @@ class Sampling:
         space = whole_space(run, cities, CANDIDATES)
 
         class Sampled(Evolution):
-            def _initialise(self, population, end):
+            def _initialise(self, population, end, keeps_order):
                 made = 0
                 while budget.elapsed < end:
                     partial = PartialTours([part], "edge", rng)

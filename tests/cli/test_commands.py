@@ -26,7 +26,7 @@ def test_solve_prints_json_and_writes_a_tour_and_a_plot(tmp_path):
     done = cli("solve", ISLANDS, "--time-limit", 0.2, "--json", "-o", tour, "--plot", plot)
     result, instance = json.loads(done.stdout), read(ISLANDS)
     fields = ["solution", "labels", "objective", "bound", "status", "seconds", "stages", "trace"]
-    assert list(result) == fields
+    assert list(result) == [*fields, "gap"]
     assert result["status"] == "time_limit"
     assert result["labels"] == [city + 1 for city in result["solution"]]
     assert instance.objective(read_tour(tour, instance)) == result["objective"]

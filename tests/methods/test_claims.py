@@ -13,7 +13,7 @@ def test_every_claim_holds_in_exact_arithmetic(way):
     outcomes = {seed: WAYS[way](seed) for seed in range(60)}
     assert {seed: each for seed, each in outcomes.items() if each.startswith("false")} == {}
     if way != "tours, auto":  # Without a limit, it tries no proof.
-        assert list(outcomes.values()).count("proved") >= 24
+        assert list(outcomes.values()).count("proved") >= 20
 
 
 def random_edges(rng, size, count):

@@ -7,7 +7,7 @@ from support import euclidean_matrix, python, random_instance, shortest_tour, to
 
 from nextpick import MIS, TSP, InputError, Interrupted, solve
 from nextpick.core.registry import METHODS
-from nextpick.problems.tsp import pipeline, stretches
+from nextpick.problems.tsp import pipeline, recombination
 
 
 @pytest.mark.parametrize("method", METHODS.shipped)
@@ -115,13 +115,10 @@ def test_a_seed_gives_the_same_tour_in_another_process_and_prints_nothing(tmp_pa
     assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.parametrize("symmetric", [True, False])
-def test_stretches_give_one_tour_for_any_number_of_threads(monkeypatch, rng, symmetric):
-    monkeypatch.setattr(pipeline, "WHOLE_TOUR_LIMIT", 100)
-    monkeypatch.setattr(stretches, "STRETCH", 100)
-    points, fixed = rng.random((400, 2)), np.arange(10).reshape(5, 2)
-    matrix = None if symmetric else euclidean_matrix(points) * rng.uniform(1, 1.1, (400, 400))
-    instance = TSP(points, distances=matrix, fixed_edges=fixed)
+def test_regions_give_one_tour_for_any_number_of_threads(monkeypatch, rng):
+    monkeypatch.setattr(pipeline, "REGION", 150)
+    monkeypatch.setattr(recombination, "THREADED_SIZE", 100)
+    instance = TSP(rng.random((400, 2)), fixed_edges=np.arange(10).reshape(5, 2))
     one, three = (solve(instance, threads=threads) for threads in (1, 3))
     assert one.solution.tolist() == three.solution.tolist()
     assert one.objective < 0.95 * one.stages[0].objective

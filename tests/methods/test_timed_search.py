@@ -13,8 +13,10 @@ from nextpick.core.budget import SLICE_SECONDS
 from nextpick.models.onnx_runner import OnnxRunner
 from nextpick.problems.costs import neighbours
 from nextpick.problems.tsp import pipeline
+from nextpick.problems.tsp.bounds import ascent, pricing
 from nextpick.problems.tsp.construction.first_tour import construct
 from nextpick.problems.tsp.eax import evolution, population
+from nextpick.problems.tsp.generators import clustered
 from nextpick.problems.tsp.local_search import driving
 from nextpick.problems.vertex_sets import generators
 from nextpick.problems.vertex_sets.local_search import annealing, edge_weighting
@@ -30,6 +32,8 @@ CHARGES = [
         "mate_all",
         lambda space, _, mating, pairs, t: 3e-7 * len(pairs) * len(space.costs),
     ),
+    (ascent, "_climb", lambda tree, state, steps: 1e-7 * len(steps) * len(tree.chosen)),
+    (pricing, "_price_in_space", lambda prices, cells, cities: 2e-6 * len(cities)),
     (annealing, "anneal", lambda state, done, sweeps: 3e-8 * len(sweeps) * len(state.gains)),
     (edge_weighting, "take_steps", lambda state, steps: 1e-6 * steps),
     # The runner abandons a pass within a slice of the end of the budget that it was given.
@@ -143,30 +147,28 @@ def test_timed_annealing_finds_the_heaviest_set_and_the_lightest_cover(rng):
         assert stage(result, "annealing").objective == pytest.approx(optimum)
 
 
-def test_with_enough_time_eax_takes_a_tour_of_over_20000_cities_whole(rng, evolved_sizes):
-    size = pipeline.WHOLE_TOUR_LIMIT + 1
-    instance = TSP(rng.random((size, 2)), fixed_edges=[(0, 1)])
-    result = solve_in(1.2 * size * pipeline.WHOLE_SECONDS_PER_CITY, instance)
-    assert evolved_sizes == [size]
-    assert stage(result, "crossover").objective < 0.99 * stage(result, "descent").objective
+def test_a_large_tour_has_its_long_edges_mended_first(rng, monkeypatch, evolved_sizes):
+    monkeypatch.setattr(pipeline, "ORDERED_SIZE", 100)
+    result = solve_in(2.0, clustered(1500, rng))
+    assert max(evolved_sizes[:-1]) < 400 < evolved_sizes[-1]
+    objectives = [stage(result, name).objective for name in ("descent", "long_edges", "crossover")]
+    assert objectives == sorted(set(objectives), reverse=True)
 
 
-def test_whole_tour_eax_past_a_lowered_limit_is_as_good(rng, monkeypatch, evolved_sizes):
-    instance = TSP(rng.random((220, 2)))
-    optimum = proved_optimum(instance)
+def test_a_tour_too_large_for_one_population_evolves_in_regions(rng, monkeypatch, evolved_sizes):
+    instance = TSP(rng.random((400, 2)))
+    whole = solve(instance).objective
     evolved_sizes.clear()
-    monkeypatch.setattr(pipeline, "WHOLE_TOUR_LIMIT", 100)
-    result = solve_in(0.5, instance)
-    assert stage(result, "crossover").objective == pytest.approx(optimum, rel=0.002)
-    assert set(evolved_sizes) == {220}
+    monkeypatch.setattr(pipeline, "REGION", 200)
+    assert solve_in(1.0, instance).objective < 1.01 * whole
+    assert 200 < min(evolved_sizes) <= max(evolved_sizes) < 230
 
 
-def test_a_tour_too_large_for_one_population_evolves_in_stretches(rng, monkeypatch, evolved_sizes):
-    monkeypatch.setattr(pipeline, "WHOLE_TOUR_LIMIT", 100)
-    monkeypatch.setattr(pipeline, "WHOLE_POPULATION_LIMIT", 200)
-    result = solve_in(1.0, TSP(rng.random((400, 2))))
-    assert set(evolved_sizes) == {200}
-    assert result.objective < stage(result, "descent").objective
+def test_with_no_time_for_a_population_regions_are_kicked(rng, monkeypatch, evolved_sizes):
+    monkeypatch.setattr(pipeline, "KICKED_REGION", 500)
+    result = solve_in(0.15, TSP(rng.random((2000, 2))))
+    assert not evolved_sizes
+    assert stage(result, "kicks").objective < 0.995 * stage(result, "descent").objective
 
 
 @pytest.mark.parametrize("limit", [0.1, 1.0])

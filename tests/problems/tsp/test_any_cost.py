@@ -39,7 +39,7 @@ def test_many_vectors_need_no_matrix_and_come_close_to_it(rng, monkeypatch, opti
     assert instance.metric.table.shape == (400, 16)
     assert result.bound is None  # The nearest neighbours alone prove nothing.
     assert result.objective < 1.002 * by_matrix.objective
-    monkeypatch.setattr(pipeline, "WHOLE_TOUR_LIMIT", 100)
+    monkeypatch.setattr(pipeline, "MOST_COUNTED_CITIES", 100)
     assert solve(instance).objective < 1.01 * by_matrix.objective
     assert solve(instance, time_limit=0).objective > result.objective
 

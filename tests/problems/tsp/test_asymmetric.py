@@ -8,7 +8,7 @@ from support import euclidean_matrix
 
 from nextpick import TSP, NoSolutionError, solve
 from nextpick.core.budget import Budget
-from nextpick.problems.tsp import pipeline
+from nextpick.problems.tsp import recombination
 from nextpick.problems.tsp.bounds.ascent import ascend, step_sizes
 from nextpick.problems.tsp.bounds.assignment import assign
 from nextpick.problems.tsp.bounds.dendrogram import dendrogram_of
@@ -129,7 +129,7 @@ def test_two_cities_that_need_one_successor_are_proved_to_leave_no_tour(rng):
 
 
 def test_threads_find_the_same_asymmetric_tour(rng, monkeypatch):
-    monkeypatch.setattr(pipeline, "THREADED_SIZE", 50)
+    monkeypatch.setattr(recombination, "THREADED_SIZE", 50)
     instance = TSP(distances=costs_of("hills", 150, rng))
     one, three = (solve(instance, threads=threads) for threads in (1, 3))
     assert one.solution.tolist() == three.solution.tolist()

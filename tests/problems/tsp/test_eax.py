@@ -6,7 +6,8 @@ from nextpick import TSP, solve
 from nextpick.core.budget import Budget
 from nextpick.core.form import as_it_is
 from nextpick.core.run import Run
-from nextpick.problems.tsp import pipeline
+from nextpick.problems.tsp import pipeline, recombination, regions
+from nextpick.problems.tsp.eax import first_tours
 from nextpick.problems.tsp.eax.ab_cycles import find_ab_cycles
 from nextpick.problems.tsp.eax.mating import UTMOST, mate_all, new_mating
 from nextpick.problems.tsp.eax.population import add_member, new_population
@@ -35,12 +36,13 @@ def instance_of(kind):
     }[kind]
 
 
-def started(instance):
+def started(instance, greedy=False):
     rng = np.random.default_rng(1)
     space = whole_space(Run(as_it_is(instance), Budget()), np.arange(SIZE))
     population = new_population(space, MEMBERS)
     search = new_search(np.arange(SIZE), rng, depth=1)
     for member in range(MEMBERS):
+        first_tours.begin(space, search, first_tours.short_edges(space) if greedy else None)
         add_member(space, population, member, search, Budget())
     return space, population, new_mating(SIZE, instance.symmetric, rng)._replace(effort=UTMOST)
 
@@ -108,15 +110,37 @@ def test_auto_recombines_its_way_to_the_optimum(rng):
 
 
 def test_threads_share_one_population_and_find_the_same_tour(rng):
-    instance = TSP(rng.random((pipeline.THREADED_SIZE, 2)))
+    instance = TSP(rng.random((recombination.THREADED_SIZE, 2)))
     one, three = (solve(instance, threads=threads) for threads in (1, 3))
     assert one.solution.tolist() == three.solution.tolist()
 
 
-def test_stretches_recombine_and_keep_their_fixed_edges(rng, monkeypatch):
+@pytest.mark.parametrize("kind", ["uniform", "heaps", "fixed edges", "path"])
+def test_greedy_members_are_feasible_and_differ(kind):
+    instance = instance_of(kind)
+    orders = started(instance, greedy=True)[1].orders
+    assert len({instance.objective(instance.check(order)) for order in orders}) > MEMBERS // 2
+
+
+@pytest.mark.parametrize("kind", ["uniform", "fixed edges", "path"])
+@pytest.mark.parametrize("shortest", [-np.inf, 0.06])
+def test_any_tour_of_a_subproblem_changes_the_whole_by_as_much(rng, kind, shortest):
+    instance = instance_of(kind)
+    tour = solve(instance, "plain").solution
+    region = np.flatnonzero(instance.geometry[:, 0] < 0.5)
+    part = regions.subproblem(instance, tour, region, shortest)
+    small, given = instance.among(part.cities, part.fixed_edges), np.arange(len(part.places))
+    for shift in range(4):
+        order = np.roll(solve(small, "insertion", seed=shift).solution, shift)
+        change = instance.objective(instance.check(part.expand(order))) - instance.objective(tour)
+        assert change == pytest.approx(small.objective(order) - small.objective(given))
+    assert 20 < small.size < SIZE
+
+
+def test_regions_recombine_and_keep_their_fixed_edges(rng, monkeypatch):
     instance = TSP(rng.random((600, 2)), fixed_edges=[(0, 1), (1, 2), (7, 9)])
     whole = solve(instance).objective
-    monkeypatch.setattr(pipeline, "WHOLE_TOUR_LIMIT", 100)
-    descent, crossover = solve(instance).stages[1:3]
-    assert crossover.name == "crossover"
-    assert crossover.objective < min(descent.objective, 1.02 * whole)
+    monkeypatch.setattr(pipeline, "REGION", 300)
+    monkeypatch.setattr(pipeline, "ORDERED_SIZE", 300)
+    stages = {stage.name: stage.objective for stage in solve(instance).stages}
+    assert stages["crossover"] < min(stages["descent"], 1.01 * whole)

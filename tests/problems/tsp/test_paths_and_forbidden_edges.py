@@ -6,7 +6,7 @@ import pytest
 from support import euclidean_matrix
 
 from nextpick import TSP, InputError, NoSolutionError, solve
-from nextpick.problems.tsp import pipeline, stretches
+from nextpick.problems.tsp import pipeline
 
 LINE = [(x, 0) for x in (0, 1, 3, 6, 10)]
 RECTANGLE = euclidean_matrix(np.array([(0, 0), (4, 0), (4, 3), (0, 3)]))
@@ -69,11 +69,10 @@ def test_auto_finds_the_proved_path_through_points(rng, ends):
     assert solve(instance).objective == pytest.approx(solve(instance, "exact").bound, rel=2e-3)
 
 
-def test_a_path_survives_being_cut_into_stretches(monkeypatch, rng):
+def test_a_path_survives_being_cut_into_regions(monkeypatch, rng):
     instance = TSP(rng.random((300, 2)), closed=False, start=5)
     whole = solve(instance)
-    monkeypatch.setattr(pipeline, "WHOLE_TOUR_LIMIT", 100)
-    monkeypatch.setattr(stretches, "STRETCH", 100)
+    monkeypatch.setattr(pipeline, "REGION", 100)
     assert solve(instance).objective == pytest.approx(whole.objective, rel=0.03)
 
 

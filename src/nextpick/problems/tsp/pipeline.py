@@ -1,55 +1,46 @@
 """Chooses which searches improve a tour, and for how long.
 
-Small instances get iterated local search (the stage "kicks"), and the others get EAX (the stage
-"crossover") before it. Large tours in space are searched in stretches, unless there is time for EAX
-on the whole. Without geometry, potentials and better candidates come first.
+Without geometry, potentials and better candidates come first. After a descent, EAX mends the order
+of the long edges and then takes all of them (the stage "crossover"). Iterated local search, the
+stage "kicks", gets the time that is left: all of it for a small instance or a short limit. Each
+takes a large tour region by region.
 """
 
 import math
-from collections.abc import Sequence
+from functools import partial
 
-from nextpick.core.budget import FOREVER
+import numpy as np
+
 from nextpick.core.loading import loading
 from nextpick.core.run import Run
-from nextpick.core.threads import in_threads
+from nextpick.problems.tsp import candidates
 from nextpick.problems.tsp.capping import is_penalised, without_prohibitive
-from nextpick.problems.tsp.eax.evolution import (
-    CANDIDATES,
-    FEWEST_MEMBERS,
-    Evolution,
-    PopulationSettings,
-    Task,
-    Workers,
-)
+from nextpick.problems.tsp.eax.evolution import CANDIDATES, PopulationSettings
+from nextpick.problems.tsp.eax.population import MOST_CITIES
 from nextpick.problems.tsp.instance import TSP
-from nextpick.problems.tsp.local_search.driving import improve_whole, whole_space
+from nextpick.problems.tsp.local_search.driving import improve, iterate, whole_space
+from nextpick.problems.tsp.local_search.space import Space
+from nextpick.problems.tsp.recombination import LONGEST, counted, evolve
 from nextpick.problems.tsp.reduced_costs import reduce_if_worthwhile
-from nextpick.problems.tsp.stretches import kick_stretches, recombine_stretches
+from nextpick.problems.tsp.regions import ends_of_long_edges, improve_regions
+from nextpick.runtime.arrays import Ints
 
+# A larger region has less border for its size, but falls out of the cache.
+REGION, KICKED_REGION, KICKS_PER_ROUND = 30_000, 12_000, 8
+# The large-scale order is mended on these shares of the edges in turn, the longest ones. None is
+# shorter than so many times the median, so a tour of even density has few.
+LONG_SHARES, LONG_MEDIANS, FEWEST_LONG_ENDS = (0.03, 0.12), 2.5, 40
+# Below this size, a population of all the cities finds that order as well by itself.
+ORDERED_SIZE = 2500
 # Up to this size, kicks alone nearly always find the optimum.
 KICKS_ONLY_LIMIT, ASYMMETRIC_KICKS_ONLY_LIMIT = 120, 20
-# Above the first size a tour is searched in stretches. Up to the second, EAX may still take it
-# whole.
-WHOLE_TOUR_LIMIT, WHOLE_POPULATION_LIMIT = 20_000, 200_000
-# The thread time that EAX needs above WHOLE_TOUR_LIMIT: in stretches, and on the whole tour.
-LEAST_SECONDS_PER_CITY, WHOLE_SECONDS_PER_CITY = 1e-4, 3e-4
-# From this size a generation is long enough to share among threads.
-THREADED_SIZE, MOST_GROUPS = 1500, 16
-# The population settings when there is no time limit to use up.
-COUNTED, COUNTED_GROUPS = PopulationSettings(members=150, generations=40), 4
-COUNTED_ASYMMETRIC = PopulationSettings(members=300, generations=100)
-ASYMMETRIC_MEMBER_CITIES = 250_000
-COUNTED_STRETCH, STRETCH_ROUNDS = PopulationSettings(members=60, generations=30), 2
-# The largest population settings under a time limit. A member takes 16 bytes a city.
-LONGEST, LONGEST_STRETCH = (
-    PopulationSettings(members=1200, generations=150),
-    PopulationSettings(members=300, generations=100),
-)
-MOST_MEMBER_CITIES = 25_000_000
+# Without a limit, a population of more cities than this and no geometry would take minutes.
+MOST_COUNTED_CITIES = 20_000
 # A kick copies the whole tour, so without a time limit a long one gets few.
 MOST_KICKED_CITIES = 10**9
-# With more time than this, a short run of EAX comes first, so that Ctrl-C finds a good tour.
-LONG_SECONDS_PER_CITY = 5e-3
+# Time is planned in descents. A population needs the first number of them. With more than the
+# second, a short run of EAX comes first, so that Ctrl-C finds a good tour.
+DESCENTS_PER_POPULATION, DESCENTS_IN_LONG_RUN = 20, 2000
 # Shares of the time for getting rid of prohibitive edges: by kicks and, up to a size, by a proof.
 FEASIBILITY_SHARE, DECIDING_SHARE, DECIDED_SIZE = 0.5, 0.25, 200
 
@@ -61,24 +52,66 @@ def search(run: Run[TSP], persist: bool) -> None:
         run: A run that already has a tour.
         persist: Whether to use all of the time that is left, instead of a fixed amount of work.
     """
-    size, symmetric = run.instance.size, run.instance.symmetric
+    instance = run.instance
+    size, symmetric = instance.size, instance.symmetric
     if size <= (3 if symmetric else 2) and run.best is not None:  # There is only one cycle.
-        if run.instance.survey and not len(run.instance.fixed_edges):
+        if instance.survey and not len(instance.fixed_edges):
             run.offer(run.best[::-1])
         run.certify(run.best)
-    spatial = run.instance.geometry is not None
-    evolves = size > (KICKS_ONLY_LIMIT if symmetric else ASYMMETRIC_KICKS_ONLY_LIMIT)
     reduce_if_worthwhile(run)
     run.once(_avoid_prohibitive_edges)
-    if size > WHOLE_TOUR_LIMIT and spatial:
-        _search_stretches(run, persist)
+    if size > (KICKS_ONLY_LIMIT if symmetric else ASYMMETRIC_KICKS_ONLY_LIMIT) and not run.over:
+        _descend_and_recombine(run, persist)
+    _kick(run, persist)
+
+
+def _descend_and_recombine(run: Run[TSP], persist: bool) -> None:
+    instance, started = run.instance, run.budget.elapsed
+    with run.stage("descent"):
+        improve_regions(run, partial(iterate, run, 0), candidates.CANDIDATES, REGION)
+    descents = run.budget.left * run.threads / max(run.budget.elapsed - started, 1e-9)
+    spatial = instance.geometry is not None
+    if not spatial and instance.size > (MOST_CITIES if persist else MOST_COUNTED_CITIES):
         return
-    if evolves:
-        _kick(run, 0)
-        if size <= (WHOLE_POPULATION_LIMIT if persist else WHOLE_TOUR_LIMIT):
-            _recombine(run, persist)
-    kicks = _usual_kicks(run.instance) if size <= KICKS_ONLY_LIMIT else size
-    _kick(run, FOREVER if persist else min(kicks, MOST_KICKED_CITIES // max(size, 1)))
+    if descents < DESCENTS_PER_POPULATION:
+        _mend_long_edges(run, None)
+        return
+    is_long = descents > DESCENTS_IN_LONG_RUN
+    for settings in [counted(instance)] * (is_long or not persist) + [LONGEST] * persist:
+        ordered = settings._replace(keeps_order=spatial and instance.size >= ORDERED_SIZE)
+        if ordered.keeps_order:
+            _mend_long_edges(run, settings)
+        again = True
+        while again and not run.over:
+            with run.stage("crossover", repeats=True):
+                again = improve_regions(run, partial(evolve, run, ordered), CANDIDATES, REGION)
+            again &= settings is LONGEST
+
+
+def _mend_long_edges(run: Run[TSP], settings: PopulationSettings | None) -> None:
+    """Search the order of the long edges, such as those between clusters, with the rest fixed.
+
+    A search of all edges at once seldom changes that order. With no time for a population, or no
+    ``settings``, this one is by kicks.
+    """
+
+    def search(space: Space, order: Ints) -> bool:
+        evolved = settings is not None and evolve(run, settings, space, order)
+        return evolved or iterate(run, math.inf, space, order)
+
+    last = math.inf
+    for share in LONG_SHARES:
+        if run.over or run.instance.geometry is None or not run.terms.any():
+            return
+        median, longer = np.quantile(run.terms[run.terms > 0], (0.5, 1 - share))
+        shortest = max(longer, LONG_MEDIANS * median)
+        count = len(ends_of_long_edges(run, shortest))
+        if count >= FEWEST_LONG_ENDS and shortest < 0.8 * last:
+            # These cities get about the same time each as all will.
+            time_share = count / (count + run.instance.size)
+            with run.stage("long_edges", repeats=True), run.within(time_share):
+                improve_regions(run, search, CANDIDATES, REGION, shortest)
+            last = shortest
 
 
 def _usual_kicks(instance: TSP) -> int:
@@ -95,7 +128,12 @@ def _avoid_prohibitive_edges(run: Run[TSP]) -> None:
     with run.stage("feasibility"), run.within(FEASIBILITY_SHARE):
         most = min(_usual_kicks(instance), 10 * MOST_KICKED_CITIES // instance.size)
         while kicks <= most and is_penalised(run) and not run.over:
-            improve_whole(run, kicks, without_prohibitive(instance))
+            tour = np.array(run.best)
+            try:
+                space = whole_space(run, tour, metric=without_prohibitive(instance))
+                improve(space, tour, kicks, run.rng, run.budget, lambda saved: run.report())
+            finally:
+                run.offer(tour)
             kicks = 2 * kicks + instance.size
     if instance.size <= DECIDED_SIZE and is_penalised(run) and not run.over:
         with loading():
@@ -104,89 +142,17 @@ def _avoid_prohibitive_edges(run: Run[TSP]) -> None:
             prove(run, with_prohibitive=False)
 
 
-def _kick(run: Run[TSP], kicks: int) -> None:
-    if not run.over:
-        with run.stage("kicks" if kicks else "descent"):
-            improve_whole(run, kicks)
-
-
-def _recombine(run: Run[TSP], persist: bool) -> bool:
-    """Run EAX on the whole tour, and return whether there was time for a population.
-
-    With ``persist``, populations follow each other until the time is up.
-    """
-    evolved = False
-    if run.over:
-        return evolved
-    with run.stage("crossover", repeats=True):
-        cities, budget, size = run.best, run.budget, run.instance.size
-        assert cities is not None
-        space = whole_space(run, cities, CANDIDATES)
-        evolution = Evolution(space, run.rng, budget, _workers(run))
-        counted, longest = (
-            settings._replace(members=min(settings.members, MOST_MEMBER_CITIES // size))
-            for settings in (COUNTED if space.symmetric else _counted_asymmetric(size), LONGEST)
-        )
-        try:
-            if not persist or budget.left > size * LONG_SECONDS_PER_CITY:
-                evolved = evolution.evolve(counted)
-            while persist and not budget.expired() and evolution.evolve(longest):
-                evolved = True
-        finally:
-            run.offer(cities[evolution.best])
-    return evolved
-
-
-def _counted_asymmetric(size: int) -> PopulationSettings:
-    """A member's cost grows faster than its size, so large instances get few, as tiny ones do."""
-    members = min(COUNTED_ASYMMETRIC.members, 5 * size, ASYMMETRIC_MEMBER_CITIES // size)
-    return COUNTED_ASYMMETRIC._replace(members=max(members, FEWEST_MEMBERS))
-
-
-def _workers(run: Run[TSP]) -> Workers:
-    groups = COUNTED_GROUPS if run.budget.time_limit is None else min(run.threads, MOST_GROUPS)
-    if run.instance.size < THREADED_SIZE or groups == 1:
-        return Workers(report=run.report)
-
-    def on_threads(task: Task, numbers: Sequence[int]) -> None:
-        in_threads(run, lambda number, _: task(number), numbers)
-
-    return Workers(groups, on_threads, run.report)
-
-
-def _search_stretches(run: Run[TSP], persist: bool) -> None:
-    if run.over:
-        return
-    with run.stage("descent"):
-        kick_stretches(run, kicks_per_city=0)
-        if not run.over:
-            improve_whole(run, kicks=0)
-    recombined = _recombine_large(run, persist)
-    kicks = math.inf if persist else 1 if recombined else 10
-    if not run.over:
-        with run.stage("kicks"):
-            while kicks and not run.over:
-                kick_stretches(run, kicks_per_city=1)
-                kicks -= 1
-
-
-def _recombine_large(run: Run[TSP], persist: bool) -> bool:
-    """Run EAX on a large tour, and return whether there was time for a population.
-
-    The whole tour gives better results than its stretches, but needs more time and memory.
-    """
-    size, budget, rounds = run.instance.size, run.budget, 0
-    pace = budget.left * run.threads / size
-    if persist and pace < LEAST_SECONDS_PER_CITY:
-        return False
-    whole = persist and pace >= WHOLE_SECONDS_PER_CITY and size <= WHOLE_POPULATION_LIMIT
-    if whole and _recombine(run, persist):
-        return True
-    settings = LONGEST_STRETCH if persist else COUNTED_STRETCH
-    with run.stage("crossover", repeats=True):
-        while (persist or rounds < STRETCH_ROUNDS) and not run.over:
-            seconds = budget.left / max(STRETCH_ROUNDS - rounds, 1)
-            if not recombine_stretches(run, settings._replace(seconds=seconds)):
-                break
-            rounds += 1
-    return rounds > 0
+def _kick(run: Run[TSP], persist: bool) -> None:
+    """A tour of several regions is kicked only under a limit, with other cuts in each round."""
+    instance, size = run.instance, run.instance.size
+    if instance.geometry is not None and size > KICKED_REGION:
+        rate: float = KICKS_PER_ROUND * persist
+    elif persist:
+        rate = math.inf
+    else:
+        kicks = _usual_kicks(instance) if size <= KICKS_ONLY_LIMIT else size
+        rate = min(kicks, MOST_KICKED_CITIES // max(size, 1)) / max(size, 1)
+    while rate and not run.over:
+        with run.stage("kicks", repeats=persist):
+            improve_regions(run, partial(iterate, run, rate), candidates.CANDIDATES, KICKED_REGION)
+        rate *= persist

@@ -18,8 +18,8 @@ from nextpick.problems.tsp.bounds.dendrogram import Dendrogram
 from nextpick.runtime.arrays import Floats, Ints
 from nextpick.runtime.jit import inline, kernel, signed
 
-# After so many cells, a city takes the bounds of the others for their alpha. At the centre of a circle
-# of cities it would otherwise visit them all.
+# After so many cells, a city takes the bounds of the others as they are. At the centre of a
+# circle of cities it would otherwise visit them all.
 MOST_CELLS = 2000
 
 

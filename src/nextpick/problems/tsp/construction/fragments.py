@@ -31,14 +31,14 @@ class Fragments(NamedTuple):
 
 
 @inline
-def _may_join(fragments: Fragments, base: int, a: int, b: int) -> bool:
+def may_join(fragments: Fragments, base: int, a: int, b: int) -> bool:
     """Return whether ``a`` and ``b`` are ends of different paths, in the member at row ``base``."""
     both_open = fragments.links[base + a, 1] == NONE and fragments.links[base + b, 1] == NONE
     return both_open and a != b and fragments.other_end[base + a] != b
 
 
 @inline
-def _join(fragments: Fragments, member: int, a: int, b: int) -> None:
+def join(fragments: Fragments, member: int, a: int, b: int) -> None:
     """Add the edge from ``a`` to ``b`` to ``fragments``."""
     base, links, other_end = fragments.offsets[member], fragments.links, fragments.other_end
     links[base + a, int(links[base + a, 0] != NONE)] = b
@@ -82,8 +82,8 @@ def commit(fragments: Fragments, ranking: Ranking, goals: Ints, taken: Ints) -> 
         while index < stop and fragments.remaining[member]:
             a, b = ranking.choices[index, 0], ranking.choices[index, 1]
             index += 1
-            if _may_join(fragments, fragments.offsets[member], a, b):
-                _join(fragments, member, a, b)
+            if may_join(fragments, fragments.offsets[member], a, b):
+                join(fragments, member, a, b)
                 taken[member] += 1
                 if fragments.remaining[member] <= goals[member]:
                     break
@@ -101,7 +101,7 @@ def list_rivals(fragments: Fragments, ranking: Ranking, places: Ints) -> None:
             a, b = ranking.choices[index, 0], ranking.choices[index, 1]
             best = ranking.choices[places[member, 0] if count else index]
             touches = a == best[0] or a == best[1] or b == best[0] or b == best[1]
-            if touches and _may_join(fragments, fragments.offsets[member], a, b):
+            if touches and may_join(fragments, fragments.offsets[member], a, b):
                 places[member, count] = index
                 count += 1
             index += 1
@@ -113,9 +113,9 @@ def join_in_order(fragments: Fragments, member: int, cities: Ints) -> None:
     base = fragments.offsets[member]
     tail = fragments.other_end[base + cities[0]]
     for city in cities:
-        if _may_join(fragments, base, tail, city):
+        if may_join(fragments, base, tail, city):
             next_tail = fragments.other_end[base + city]
-            _join(fragments, member, tail, city)
+            join(fragments, member, tail, city)
             tail = next_tail
 
 

@@ -1,6 +1,5 @@
 """One run of the genetic algorithm: the initial population, cooling, and a final recombination."""
 
-import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -8,6 +7,7 @@ import numpy as np
 
 from nextpick.core.budget import Budget
 from nextpick.problems.costs.metrics import distances
+from nextpick.problems.tsp.eax import first_tours
 from nextpick.problems.tsp.eax.mating import UTMOST, Mating, mate_all, new_mating
 from nextpick.problems.tsp.eax.population import (
     Population,
@@ -39,13 +39,14 @@ CITIES_PER_CALL = 50_000
 class PopulationSettings(NamedTuple):
     """Limits on one population's run.
 
-    It stops after ``generations`` or ``seconds``, whichever is first.
+    It stops after ``generations``, or sooner if the budget would run out.
     """
 
     members: int
     """The largest population. It is smaller if building it would take too much of the time."""
     generations: int
-    seconds: float = math.inf
+    keeps_order: bool = False
+    """Whether the members start with the best tour's large-scale order. That needs geometry."""
 
 
 Task = Callable[[int], None]
@@ -57,12 +58,12 @@ class Workers(NamedTuple):
     groups: int = 1
     run: Callable[[Task, Sequence[int]], object] = lambda task, groups: list(map(task, groups))
     """Calls a task with each group's number, and waits for them all."""
-    report: Callable[[float | None], None] = lambda length: None
-    """Told the best length so far, or None, to show progress."""
+    report: Callable[[float | None], None] = lambda saved: None
+    """Told the length that is saved so far, or None, to show progress."""
 
 
 class Evolution:
-    """Evolves one population after another, and keeps the shortest tour in ``best``.
+    """Evolves a population, and keeps the shortest tour in ``best``.
 
     ``best`` starts as the cities in their numbered order, and is up to date even after Ctrl-C.
 
@@ -81,18 +82,19 @@ class Evolution:
         self._matings = [
             new_mating(self._size, space.symmetric, rng) for _ in range(workers.groups)
         ]
-        self._potentials = float(space.metric.potentials.sum())
         self.best: Ints = np.arange(self._size)
         self._length = float(distances(space.metric, self.best, np.roll(self.best, -1)).sum())
 
     def evolve(self, settings: PopulationSettings) -> bool:
         """Build and evolve a new population. Return False if time allowed too few members."""
         budget, population = self._budget, new_population(self._space, settings.members)
-        seconds = min(settings.seconds, budget.left)
+        seconds = budget.left
         end = budget.elapsed + (1 - FINAL_SHARE) * seconds
         share = INITIAL_SHARE if self._space.metric.spatial else MATRIX_INITIAL_SHARE
         try:
-            members = self._initialise(population, budget.elapsed + share * seconds)
+            members = self._initialise(
+                population, budget.elapsed + share * seconds, settings.keeps_order
+            )
             if len(members) < FEWEST_MEMBERS:
                 return False
             self._cool(
@@ -108,10 +110,11 @@ class Evolution:
                 self.best = population.orders[population.lengths.argmin()].astype(np.int64)
         return True
 
-    def _initialise(self, population: Population, end: float) -> Ints:
+    def _initialise(self, population: Population, end: float, keeps_order: bool) -> Ints:
         """Add members until the budget's clock reads ``end``, and return their indices."""
         budget, groups, total = self._budget, self._workers.groups, len(population.lengths)
         rngs, started = self._rng.spawn(groups), budget.elapsed
+        edges = first_tours.short_edges(self._space) if keeps_order else None
 
         def make(own: Population, group: int) -> None:
             search = new_search(np.arange(self._size), rngs[group], FIRST_DEPTH, FIRST_BREADTH)
@@ -120,6 +123,7 @@ class Evolution:
                 too_slow = made > 1 and pace * FEWEST_MEMBERS / groups > end - started
                 if too_slow or budget.elapsed > end or budget.expired():
                     break
+                first_tours.begin(self._space, search, edges)
                 add_member(self._space, own, member, search, budget)
                 if groups == 1:
                     self._workers.report(None)
@@ -135,7 +139,7 @@ class Evolution:
         while share < 1 and not budget.expired():
             temperature = HOT * (COLD / HOT) ** share * min((1 - share) / QUENCH, 1)
             self._mate_in_rings(population, self._rng.permutation(members), temperature)
-            self._workers.report(float(population.lengths.min()) - self._potentials)
+            self._workers.report(self._length - float(population.lengths.min()))
             generation += 1
             by_clock = (budget.elapsed - started) / max(end - started, 1e-9)
             share = max(generation / settings.generations, by_clock)

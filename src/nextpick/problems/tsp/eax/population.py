@@ -8,14 +8,14 @@ from numpy.typing import NDArray
 from nextpick.core.budget import FOREVER, Budget
 from nextpick.problems.costs.metrics import NO_HUB, distance
 from nextpick.problems.tsp.local_search.iterated import Search, descend, kick
-from nextpick.problems.tsp.local_search.space import Space, candidate
-from nextpick.problems.tsp.local_search.tour import Tour, copy_tour
-from nextpick.runtime.agenda import drain, push
-from nextpick.runtime.arrays import Floats, Ids, Ints
+from nextpick.problems.tsp.local_search.space import Space
+from nextpick.problems.tsp.local_search.tour import Tour
+from nextpick.runtime.agenda import drain
+from nextpick.runtime.arrays import Floats
 from nextpick.runtime.jit import inline, kernel, signed
-from nextpick.runtime.random import below
 
 BUCKET_BITS = 5
+MOST_CITIES = 2**16
 # Or-opt alone makes poor members, so asymmetric ones get so many kicks and one more for so many
 # cities. The first has this temperature, in typical distances.
 FIRST_KICKS, CITIES_PER_KICK, KICK_TEMPERATURE = 16, 25, 0.3
@@ -28,11 +28,11 @@ SYMMETRIC_SPREADS, ASYMMETRIC_SPREADS = 0.7, 2.0
 class Population(NamedTuple):
     """Each member's tour, both as links and as a ``Tour``'s arrays, with the edge statistics."""
 
-    links: Ids
+    links: NDArray[np.uint16]
     """``(members, n, 2)``: each city's two neighbours. Where the edges have a direction, the
     predecessor comes first."""
-    orders: Ids
-    positions: Ids
+    orders: NDArray[np.uint16]
+    positions: NDArray[np.uint16]
     lengths: Floats
     """Each member's length, which is infinite until the member is set."""
     counts: NDArray[np.int16]
@@ -50,8 +50,8 @@ class Population(NamedTuple):
 def new_population(space: Space, members: int) -> Population:
     """Allocate a population with room for so many members, none of which is set."""
     size = len(space.candidates)
-    orders, positions = np.empty((2, members, size), np.uint32)
-    links = np.empty((members, size, 2), np.uint32)
+    orders, positions = np.empty((2, members, size), np.uint16)
+    links = np.empty((members, size, 2), np.uint16)
     counts = np.zeros((size, 2**BUCKET_BITS), np.int16)
     costs = np.where(np.isfinite(space.costs), space.costs, 0)[:, :SCALE_NEIGHBOURS]
     scales = np.abs(costs).mean(axis=1)
@@ -98,11 +98,7 @@ def entropy_gain(population: Population, a: int, b: int, change: int) -> float:
 def add_member(
     space: Space, population: Population, member: int, search: Search, budget: Budget
 ) -> None:
-    """Set a member to a nearest-neighbour tour, improved by descent while the budget lasts.
-
-    ``search`` provides the scratch space and the random first city.
-    """
-    _nearest_neighbour_tour(space, search, np.empty(len(search.tour.order) + 1, np.int64))
+    """Set a member to the first tour in ``search``, improved by descent while the budget lasts."""
     slices = budget.slices(FOREVER, first=FIRST_VISITS)
     drain(search.agenda, slices, lambda count: descend(space, search, count))
     if not space.symmetric:
@@ -125,53 +121,5 @@ def set_member(space: Space, population: Population, member: int, tour: Tour) ->
         population.links[member, city, 0], population.links[member, previous, 1] = previous, city
         population.lengths[member] += distance(space.metric, previous, city)
         recount(population, previous, city, 1)
+        population.orders[member, position], population.positions[member, city] = city, position
         previous = city
-    copy_tour(tour, tour_of(population, member))
-
-
-@kernel
-def _nearest_neighbour_tour(space: Space, search: Search, skips: Ints) -> None:
-    """Write a nearest-neighbour tour from a random city into ``search``, and queue its cities.
-
-    Where all candidates are visited, it goes to the next unvisited number. That is usually near,
-    since cities are numbered along a good tour. With asymmetric costs it goes to a random city, so
-    that the members differ in which way they run. ``skips`` is scratch space for ``_next_free``.
-    """
-    size, fixed = len(skips) - 1, len(space.partners) > 0
-    for city in range(size + 1):
-        skips[city] = city + (city < size and _is_entered(space, city))
-    city, previous = _next_free(skips, below(search.random, size)), -1
-    for position in range(size):
-        search.tour.order[position], search.tour.position[city] = city, position
-        push(search.agenda, city)
-        skips[city], following = city + 1, -1
-        if fixed:
-            onward = not space.symmetric or space.partners[city, 0] == previous >= 0
-            following = space.partners[city, int(onward)]
-        for slot in range(space.candidates.shape[1]):
-            near = candidate(space, city, slot)
-            following = near if following < 0 and skips[near] == near else following
-        if following < 0 and not space.symmetric:
-            following = _next_free(skips, below(search.random, size))
-        previous, city = city, following if following >= 0 else _next_free(skips, city)
-
-
-@inline
-def _is_entered(space: Space, city: int) -> bool:
-    """Return whether a city can be reached only along a fixed edge."""
-    return len(space.partners) > 0 and space.partners[city, int(space.symmetric)] >= 0
-
-
-@inline
-def _next_free(skips: Ints, city: int) -> int:
-    """Return the first unvisited city from this number on, wrapping around at the end.
-
-    ``skips[city]`` is the city itself until it is visited, and then a higher number.
-    """
-    size = len(skips) - 1
-    for _ in range(2):
-        while skips[city] != city:
-            skips[city] = skips[skips[city]]
-            city = skips[city]
-        city = city if city < size else 0
-    return city

@@ -1,4 +1,4 @@
-"""Runs iterated local search on a tour or on a stretch of it, within a budget."""
+"""Runs iterated local search on a tour or on a subproblem of it, within a budget."""
 
 from collections.abc import Callable
 
@@ -22,28 +22,23 @@ HOTTEST = 0.6
 MOST_CANCELLED = 1000
 
 
-def improve_whole(run: Run[TSP], kicks: int, metric: Metric | None = None) -> None:
-    """Improve the run's best tour by iterated local search, and offer the result.
-
-    Args:
-        run: A run that already has a tour.
-        kicks: How many kicks follow the first descent.
-        metric: Other costs to search by. Lengths in them are not reported as progress.
-    """
-    assert run.best is not None
-    assert run.objective is not None
-    tour, length = run.best.copy(), run.objective
-
-    def report(saved: float) -> None:
-        run.report(None if metric else _remaining_length(length, saved))
-
-    try:
-        improve(whole_space(run, tour, metric=metric), tour, kicks, run.rng, run.budget, report)
-    finally:
-        run.offer(tour)
+def iterate(run: Run[TSP], kicks_per_city: float, space: Space, order: Ints) -> bool:
+    """Improve ``order`` by iterated local search, and report what that saves of the run's tour."""
+    length = run.objective
+    assert length is not None
+    kicks = round(min(kicks_per_city * len(order), FOREVER))
+    improve(
+        space,
+        order,
+        kicks,
+        run.rng,
+        run.budget,
+        lambda saved: run.report(remaining_length(length, saved)),
+    )
+    return True
 
 
-def _remaining_length(length: float, saved: float) -> float | None:
+def remaining_length(length: float, saved: float) -> float | None:
     """Return ``length - saved``, or None if that difference is mostly rounding error."""
     return length - saved if abs(saved) <= MOST_CANCELLED * abs(length - saved) else None
 
@@ -61,12 +56,11 @@ def whole_space(
     return new_space(along, instance.symmetric, near, instance.fixed_among(tour))
 
 
-def stretch_space(run: Run[TSP], cities: Ints, width: int = CANDIDATES) -> Space:
-    """Return the search space of a stretch, renumbered along it, with a fixed edge end to end."""
+def part_space(run: Run[TSP], cities: Ints, fixed_edges: Ints, width: int = CANDIDATES) -> Space:
+    """Return the search space of some cities, renumbered in their order."""
     instance = run.instance
     near = find_candidates(instance, cities, width, run.budget)
-    fixed = np.vstack([instance.fixed_among(cities), [0, len(cities) - 1]])
-    return new_space(capped_by_best(run).select(cities), instance.symmetric, near, fixed)
+    return new_space(capped_by_best(run).select(cities), instance.symmetric, near, fixed_edges)
 
 
 def improve(
@@ -105,18 +99,7 @@ def improve(
             kick(space, state, detour * _temperatures(piece, len(cities)))
             report(saved + float(state.savings[BEST]))
     finally:
-        reorder(cities, best.order.astype(np.int64), space.symmetric)
-
-
-def reorder(cities: Ints, order: Ints, symmetric: bool) -> None:
-    """Permute ``cities`` in place by a cyclic order, keeping the first city first.
-
-    If the order joins the first city to the last, as that of a stretch does, the last stays last.
-    """
-    order = np.roll(order, -int(order.argmin()))
-    if symmetric and order[1] == len(cities) - 1:
-        order[1:] = order[:0:-1]
-    cities[:] = cities[order]
+        cities[:] = cities[np.roll(best.order, -int(best.position[0]))]
 
 
 def _temperatures(kicks: range, size: int) -> Floats:
