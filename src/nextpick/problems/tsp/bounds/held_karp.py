@@ -57,6 +57,9 @@ def prepare(run: Run[TSP]) -> Callable[[bool, Budget], None]:
     lowest = 0.0 if instance.survey is None else instance.survey.lowest
     magnitude = float(np.abs(run.terms).sum()) - 2 * instance.size * lowest
 
+    if not lowest:
+        run.tighten(0.0)
+
     def work(closest: bool, budget: Budget) -> None:
         bound = _HeldKarp(run, along, near[:, :FIRST_EDGES], potentials, magnitude)
         bound.ascend(CLOSEST if closest else USUAL, budget)
