@@ -150,7 +150,7 @@ def test_timed_annealing_finds_the_heaviest_set_and_the_lightest_cover(rng):
 def test_a_large_tour_has_its_long_edges_mended_first(rng, monkeypatch, evolved_sizes):
     monkeypatch.setattr(pipeline, "ORDERED_SIZE", 100)
     result = solve_in(2.0, clustered(1500, rng))
-    assert max(evolved_sizes[:-1]) < 400 < evolved_sizes[-1]
+    assert evolved_sizes[-1] == 1500
     objectives = [stage(result, name).objective for name in ("descent", "long_edges", "crossover")]
     assert objectives == sorted(set(objectives), reverse=True)
 

@@ -48,6 +48,10 @@ class Trial:
     def __post_init__(self) -> None:
         self.chosen()
 
+    def __getstate__(self) -> dict[str, object]:
+        """Version 0.1.0 filed results by a pickle of the trial, which had no gap."""
+        return {name: each for name, each in vars(self).items() if (name, each) != ("gap", None)}
+
     def chosen(self) -> Method:
         """The method itself, even if it was given by name."""
         return checked_method(self.method, self.time_limit, self.seed, self.threads, self.gap)

@@ -37,7 +37,7 @@ def begin(space: Space, search: Search, edges: Ints | None) -> None:
     """Write a random first tour into ``search``, and queue its cities.
 
     With ``edges`` it is by greedy edge, which keeps the large-scale order. Without, it is by
-    nearest neighbour, which tries other orders, and leaves a few long edges that descent seldom mends.
+    nearest neighbour, which tries other orders, but leaves long edges that descent seldom mends.
     """
     size = len(space.candidates)
     if edges is None:
