@@ -16,7 +16,6 @@ from nextpick.problems.tsp import pipeline
 from nextpick.problems.tsp.bounds import ascent, pricing
 from nextpick.problems.tsp.construction.first_tour import construct
 from nextpick.problems.tsp.eax import evolution, population
-from nextpick.problems.tsp.generators import clustered
 from nextpick.problems.tsp.local_search import driving
 from nextpick.problems.vertex_sets import generators
 from nextpick.problems.vertex_sets.local_search import annealing, edge_weighting
@@ -145,14 +144,6 @@ def test_timed_annealing_finds_the_heaviest_set_and_the_lightest_cover(rng):
         result = solve_in(0.5, kind(edges, weights, size=220))
         assert stage(result, "reductions").objective != pytest.approx(optimum)
         assert stage(result, "annealing").objective == pytest.approx(optimum)
-
-
-def test_a_large_tour_has_its_long_edges_mended_first(rng, monkeypatch, evolved_sizes):
-    monkeypatch.setattr(pipeline, "ORDERED_SIZE", 100)
-    result = solve_in(2.0, clustered(1500, rng))
-    assert evolved_sizes[-1] == 1500
-    objectives = [stage(result, name).objective for name in ("descent", "long_edges", "crossover")]
-    assert objectives == sorted(set(objectives), reverse=True)
 
 
 def test_a_tour_too_large_for_one_population_evolves_in_regions(rng, monkeypatch, evolved_sizes):

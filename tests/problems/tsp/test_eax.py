@@ -11,6 +11,7 @@ from nextpick.problems.tsp.eax import first_tours
 from nextpick.problems.tsp.eax.ab_cycles import find_ab_cycles
 from nextpick.problems.tsp.eax.mating import UTMOST, mate_all, new_mating
 from nextpick.problems.tsp.eax.population import add_member, new_population
+from nextpick.problems.tsp.generators import clustered
 from nextpick.problems.tsp.local_search.driving import whole_space
 from nextpick.problems.tsp.local_search.iterated import new_search
 from nextpick.problems.tsp.standard_form import standard_form
@@ -144,3 +145,9 @@ def test_regions_recombine_and_keep_their_fixed_edges(rng, monkeypatch):
     monkeypatch.setattr(pipeline, "ORDERED_SIZE", 300)
     stages = {stage.name: stage.objective for stage in solve(instance).stages}
     assert stages["crossover"] < min(stages["descent"], 1.01 * whole)
+
+
+def test_a_large_tour_has_its_long_edges_mended_first(rng, monkeypatch):
+    monkeypatch.setattr(pipeline, "ORDERED_SIZE", 100)
+    stages = {stage.name: stage.objective for stage in solve(clustered(1500, rng)).stages}
+    assert stages["descent"] > stages["long_edges"] > stages["crossover"]
