@@ -12,7 +12,9 @@ from nextpick.core.budget import Budget
 from nextpick.core.form import as_it_is
 from nextpick.core.run import Run
 from nextpick.problems.tsp.bounds.branch_and_cut import prove
+from nextpick.problems.tsp.bounds.relaxation import Relaxation
 from nextpick.problems.tsp.bounds.separation import separate
+from nextpick.problems.tsp.bounds.tour_graph import TourGraph
 
 
 def proved_from_a_bad_tour(instance):
@@ -78,3 +80,11 @@ def test_at_the_time_limit_there_is_a_tour_and_a_true_bound(rng):
 def test_a_proof_past_the_limit_is_refused(rng):
     with pytest.raises(InputError, match="limit of 3,000"):
         solve(TSP(rng.random((3001, 2))), "exact")
+
+
+def test_a_relaxation_that_had_no_time_for_its_edges_takes_cuts(rng):
+    instance = TSP(rng.random((9, 2)))
+    relaxation = Relaxation(TourGraph(instance.metric, instance.fixed_edges, False), 1.0, Budget(0))
+    relaxation.add_edges(np.array([[0, 1]]))
+    relaxation.add_cuts([])
+    assert not len(relaxation.edges)

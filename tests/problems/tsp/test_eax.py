@@ -147,7 +147,6 @@ def test_regions_recombine_and_keep_their_fixed_edges(rng, monkeypatch):
     assert stages["crossover"] < min(stages["descent"], 1.01 * whole)
 
 
-def test_a_large_tour_has_its_long_edges_mended_first(rng, monkeypatch):
-    monkeypatch.setattr(pipeline, "ORDERED_SIZE", 100)
-    stages = {stage.name: stage.objective for stage in solve(clustered(1500, rng)).stages}
+def test_a_large_tour_has_its_long_edges_mended_first(rng):
+    stages = {stage.name: stage.objective for stage in solve(clustered(4000, rng)).stages}
     assert stages["descent"] > stages["long_edges"] > stages["crossover"]

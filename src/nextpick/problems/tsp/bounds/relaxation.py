@@ -56,7 +56,8 @@ class Relaxation:
 
     def add_cuts(self, cuts: Sequence[Cut]) -> None:
         """Add a row for each cut, while the budget lasts."""
-        for piece in self._budget.slices(len(cuts), FIRST_COEFFICIENTS // len(self.edges) + 1):
+        first = FIRST_COEFFICIENTS // (len(self.edges) + 1) + 1  # Time may have left it no edges.
+        for piece in self._budget.slices(len(cuts), first):
             self._add_rows(cuts[piece.start : piece.stop])
 
     def _add_columns(self, edges: Ints, fixed: bool) -> None:
