@@ -156,7 +156,8 @@ def _reach_by_edges(
     from scipy.sparse import csgraph, csr_array
 
     kept = costs <= highest
-    graph = csr_array((np.ones(kept.sum()), (tails[kept], heads[kept])), shape=(size, size))
+    ends = tails[kept].astype(np.int32), heads[kept].astype(np.int32)  # As csgraph takes them.
+    graph = csr_array((np.ones(kept.sum()), ends), shape=(size, size))
     oriented, directed = graph if forwards else graph.T, forwards != backwards
     reached: Ints = csgraph.breadth_first_order(oriented, 0, directed, return_predecessors=False)
     return reached
