@@ -13,7 +13,9 @@ def test_every_claim_holds_in_exact_arithmetic(way):
     outcomes = {seed: WAYS[way](seed) for seed in range(60)}
     assert {seed: each for seed, each in outcomes.items() if each.startswith("false")} == {}
     if way != "tours, auto":  # Without a limit, it tries no proof.
-        assert list(outcomes.values()).count("proved") >= 20
+        # A bound with no search behind it meets the tour less often.
+        fewest = 20 if "Held-Karp" in way else 24
+        assert list(outcomes.values()).count("proved") >= fewest
 
 
 def random_edges(rng, size, count):

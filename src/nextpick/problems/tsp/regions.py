@@ -54,8 +54,9 @@ def subproblem(instance: TSP, tour: Ints, region: Ints, shortest: float) -> Subp
     """
     inside = np.zeros(instance.size, np.bool_)
     inside[region] = True
-    free = inside[tour] | inside[np.roll(tour, -1)]
-    ends = tour[free], np.roll(tour, -1)[free]
+    following = np.roll(tour, -1)
+    free = inside[tour] | inside[following]
+    ends = tour[free], following[free]
     free[free.copy()] = (distances(instance.metric, *ends) >= shortest) & ~instance.are_fixed(*ends)
     for place in np.flatnonzero(tour == instance.metric.hub).tolist():
         around = tour.take([place - 1, place, place + 1], mode="wrap")
@@ -98,10 +99,9 @@ def improve_regions(
         if run.over:
             break
         with run.within(1 / left):
-            if not _improve_region(run, search, width, cities[region], shortest) and left == len(
-                parts
-            ):
-                return False
+            searched = _improve_region(run, search, width, cities[region], shortest)
+        if not searched and left == len(parts):
+            return False
     return True
 
 
